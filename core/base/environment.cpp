@@ -1,0 +1,68 @@
+#include "base/environment.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace cowork {
+
+std::string environment_variable(const std::string &name) {
+  const char *value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
+}
+
+Environment whole_environment() {
+  Environment all;
+  for (char *const *entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const size_t equals = text.find('=');
+    if (equals != std::string_view::npos) all.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return all;
+}
+
+Environment minimal_environment(const std::vector<std::string> &also) {
+  std::vector<std::string> names = {"HOME", "LANG",   "LC_ALL", "LOGNAME", "PATH",          "SHELL",
+                                    "TERM", "TMPDIR", "TZ",     "USER",    "XDG_CACHE_HOME"};
+  names.insert(names.end(), also.begin(), also.end());
+  Environment kept;
+  for (const std::string &name : names) {
+    if (const char *value = std::getenv(name.c_str())) kept.emplace(name, value);
+  }
+  return kept;
+}
+
+Path home_folder() { return environment_variable("HOME"); }
+
+Path xdg_folder(const std::string &variable, std::string_view below_home) {
+  if (Path named = environment_variable(variable); named.is_absolute()) return named;
+  const Path home = home_folder();
+  return home.empty() ? home : home / below_home;
+}
+
+Path resolve_path(std::string_view written, const Path &base) {
+  Path path = base / written;
+  if (written == "~" || written.starts_with("~/")) {
+    if (home_folder().empty()) throw Error(written, ": ~ has no meaning, because HOME is not set");
+    path = concat(home_folder(), written.substr(1));
+  }
+  // Not lexically_normal(): after a link, ".." leads somewhere else than the spelling suggests.
+  Path tidy;
+  for (const Path &part : std::filesystem::absolute(path.empty() ? "." : path)) {
+    if (!part.empty() && part != ".") tidy /= part;
+  }
+  return tidy;
+}
+
+std::optional<Path> find_program(std::string_view name, std::string_view search_path) {
+  for (const auto folder : split(search_path, ':')) {
+    Path candidate = Path(folder) / name;
+    if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0 && !is_folder(candidate)) return candidate;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cowork

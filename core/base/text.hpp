@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cowork {
+
+std::string_view trim(std::string_view text);
+std::string ascii_lower(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// Quoted for a POSIX shell.
+inline std::string shell_word(std::string_view text) { return '\'' + replace_all(text, "'", "'\\''") + '\''; }
+
+template <typename Texts>
+std::string join(const Texts &texts, std::string_view separator) {
+  std::string joined;
+  std::string_view before;
+  for (const auto &text : texts) {
+    joined.append(before).append(text);
+    before = separator;
+  }
+  return joined;
+}
+
+inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  for (const auto choice : choices) {
+    if (choice == text) return true;
+  }
+  return false;
+}
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+/// The name that `typed` is most likely a slip for, or "" if none is close.
+std::string nearest_name(std::string_view typed, const std::vector<std::string> &names);
+
+}  // namespace cowork

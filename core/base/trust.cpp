@@ -1,0 +1,37 @@
+#include "base/trust.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+
+namespace cowork {
+namespace {
+
+void require_own(const Path &path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw Error(path, ": ", errno_text());
+  const std::string quoted = shell_word(path.native());
+  if (status.st_uid != geteuid() && status.st_uid != 0) {
+    throw Error(path, " belongs to another user (uid ", status.st_uid, "); run as that user with sudo -u, or, ",
+                "if you trust it, chown it and chmod go-w ", quoted);
+  }
+  const bool foreign_group_writes = (status.st_mode & S_IWGRP) != 0 && status.st_gid != getegid();
+  if ((status.st_mode & S_IWOTH) != 0 || foreign_group_writes) {
+    throw Error("other users can write to ", path, "; run: chmod go-w ", quoted);
+  }
+}
+
+}  // namespace
+
+void require_trusted(const Path &file) {
+  require_own(file);
+  require_own(file.parent_path());
+  // Whoever can replace a link's target chooses the code just as well.
+  std::error_code error;
+  const Path target = std::filesystem::canonical(file, error);
+  if (error) throw Error(file, ": ", error.message());
+  require_own(target.parent_path());
+}
+
+}  // namespace cowork

@@ -1,0 +1,135 @@
+#include "base/unicode.hpp"
+
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.hpp"
+
+namespace cowork {
+namespace {
+
+constexpr char32_t replacement = 0xFFFD;
+constexpr std::string_view replacement_bytes = "\xEF\xBF\xBD";
+
+/// The next code point's bytes, repaired, with its value in `code`.
+std::string_view take_character(std::string_view &text, char32_t &code) {
+  const char *start = text.data();
+  code = take_code_point(text);
+  return code == replacement ? replacement_bytes : std::string_view(start, text.data());
+}
+
+size_t valid_prefix(std::string_view bytes) {
+  std::string_view rest = bytes;
+  while (!rest.empty()) {
+    uint64_t eight = 0x80;
+    if (rest.size() >= sizeof eight) std::memcpy(&eight, rest.data(), sizeof eight);
+    if ((eight & 0x8080808080808080U) == 0) {
+      rest.remove_prefix(sizeof eight);
+      continue;
+    }
+    const size_t before = rest.size();
+    if (take_code_point(rest) == replacement && before - rest.size() == 1) return bytes.size() - before;
+  }
+  return bytes.size();
+}
+
+bool is_space(char32_t c) {
+  if (c < 0x80) return c == ' ' || (c >= '\t' && c <= '\r');
+  return c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 || c == 0x2029 || c == 0x202F ||
+         c == 0x205F || c == 0x3000 || c == 0xFEFF;
+}
+
+bool steers_display(char32_t c) {
+  return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x061C || c == 0x200E || c == 0x200F ||
+         (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+}  // namespace
+
+char32_t take_code_point(std::string_view &text) {
+  unsigned code = static_cast<unsigned char>(text.front());
+  size_t size = 1;
+  if (code >= 0x80) {
+    rapidjson::MemoryStream stream(text.data(), text.size());
+    if (rapidjson::UTF8<>::Decode(stream, &code)) {
+      size = stream.Tell();
+    } else {
+      code = replacement;
+    }
+  }
+  text.remove_prefix(size);
+  return code;
+}
+
+bool is_utf8(std::string_view bytes) { return valid_prefix(bytes) == bytes.size(); }
+
+std::string_view without_bom(std::string_view bytes) { return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0); }
+
+std::string_view require_text(std::string_view bytes) {
+  const auto good = bytes.substr(0, std::min(valid_prefix(bytes), bytes.find('\0')));
+  if (good.size() < bytes.size()) {
+    throw Error("line ", std::ranges::count(good, '\n') + 1, " is not UTF-8 text; save it as UTF-8");
+  }
+  return without_bom(bytes);
+}
+
+std::string repaired_utf8(std::string_view bytes) {
+  std::string text;
+  for (char32_t code = 0; !bytes.empty();) text += take_character(bytes, code);
+  return text;
+}
+
+size_t count_code_points(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+std::string clip(std::string_view text, size_t max_code_points) {
+  std::string line;
+  size_t count = 0;
+  size_t cut = 0;
+  bool space_due = false;
+  const auto add = [&](std::string_view character) {
+    if (++count == max_code_points) cut = line.size();
+    line += character;
+  };
+  while (!text.empty() && count <= max_code_points) {
+    char32_t code = 0;
+    const auto character = take_character(text, code);
+    if (is_space(code)) {
+      space_due = !line.empty();
+      continue;
+    }
+    if (space_due) add(" ");
+    space_due = false;
+    add(character);
+  }
+  return count > max_code_points ? line.substr(0, cut) + "…" : line;
+}
+
+std::string printable(std::string_view text, std::string_view keep) {
+  std::string safe;
+  safe.reserve(text.size());
+  while (!text.empty()) {
+    const auto plain = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; }) - text.begin();
+    safe += text.substr(0, static_cast<size_t>(plain));
+    text.remove_prefix(static_cast<size_t>(plain));
+    if (text.empty()) break;
+    char32_t code = 0;
+    const auto character = take_character(text, code);
+    if (steers_display(code) && keep.find(character) == std::string_view::npos) {
+      std::array<char, 16> escape{};
+      std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(code));
+      safe += escape.data();
+    } else {
+      safe += character;
+    }
+  }
+  return safe;
+}
+
+}  // namespace cowork
