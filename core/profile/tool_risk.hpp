@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/json.hpp"
+
+namespace cowork {
+
+/// How a tool behaves. Unset means that nobody said, and is null on the card.
+struct ToolRisk {
+  std::optional<bool> read_only;
+  std::optional<bool> destructive;
+
+  [[nodiscard]] bool contradicts_itself() const { return read_only == true && destructive == true; }
+
+  /// Either hint, if true, settles the other. Both true cancel out.
+  [[nodiscard]] ToolRisk derived() const {
+    if (contradicts_itself()) return {};
+    if (read_only == true || destructive == true) return {read_only == true, destructive == true};
+    return *this;
+  }
+
+  /// Adds readOnly, destructive, reversible and costClass to a card's tool.
+  void describe(Json &tool, std::string_view cost_class) const {
+    const ToolRisk shown = derived();
+    tool.add("readOnly", shown.read_only);
+    tool.add("destructive", shown.destructive);
+    tool.add("reversible", shown.read_only == true || shown.destructive == true ? shown.read_only : std::nullopt);
+    tool.add("costClass", cost_class);
+  }
+};
+
+}  // namespace cowork
