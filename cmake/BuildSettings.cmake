@@ -1,0 +1,44 @@
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# Leaving members out of a designated initializer is how this code takes their defaults.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+  -fstack-protector-strong -ffunction-sections -fdata-sections)
+add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro)
+add_compile_definitions(COWORK_HOST_VERSION="${PROJECT_VERSION}")
+if(COWORK_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(COWORK_SANITIZE)
+  add_compile_options(-fsanitize=${COWORK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${COWORK_SANITIZE})
+endif()
+if(COWORK_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+# The build tree has the layout of an install, and everything finds its parts relative to itself.
+set(COWORK_PRIVATE_DIR lib/cowork-host)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+function(cowork_place target folder)
+  file(RELATIVE_PATH to_libraries "/${folder}" "/${COWORK_PRIVATE_DIR}")
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
+    INSTALL_RPATH "$ORIGIN/${to_libraries}")
+  install(TARGETS ${target} DESTINATION "${folder}")
+endfunction()

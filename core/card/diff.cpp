@@ -1,0 +1,228 @@
+#include "card/diff.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/json_write.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "card/schemas.hpp"
+#include "card/tool_class.hpp"
+
+namespace cowork {
+namespace {
+
+std::string shown(JsonView value) { return value.exists() ? clip(compact_json(value), 80) : "absent"; }
+
+std::string from_to(std::string_view key, JsonView before, JsonView after) {
+  const std::string was = shown(before);
+  const std::string is = shown(after);
+  return was == is ? concat(key, " changed") : concat(key, " changed from ", was, " to ", is);
+}
+
+/// Lists of tags, modes or requirements mean the same in any order.
+bool same_content(JsonView a, JsonView b) {
+  if (a.equals(b)) return true;
+  const auto sorted = [](JsonView list) {
+    std::vector<std::string> texts;
+    for (const JsonView item : list.items()) texts.push_back(canonical_json(item));
+    std::ranges::sort(texts);
+    return texts;
+  };
+  return a.is_array() && b.is_array() && sorted(a) == sorted(b);
+}
+
+/// Calls `visit(identity, before, after)` for each entry of either list; one side may be absent.
+/// Entries that repeat an identity pair up in order, so none can hide behind another.
+template <typename Visit>
+void pair_entries(JsonView before, JsonView after, std::string_view key, const Visit &visit) {
+  std::unordered_map<std::string_view, std::vector<size_t>> unpaired;
+  for (size_t i = before.is_array() ? before.size() : 0; i-- > 0;) unpaired[before.at(i)[key].text()].push_back(i);
+  std::vector<bool> paired(before.size());
+  for (const JsonView entry : after.items()) {
+    auto &candidates = unpaired[entry[key].text()];
+    JsonView old;
+    if (!candidates.empty()) {
+      old = before.at(candidates.back());
+      paired[candidates.back()] = true;
+      candidates.pop_back();
+    }
+    visit(entry[key].text(), old, entry);
+  }
+  for (size_t i = 0; before.at(i).exists(); ++i) {
+    if (!paired[i]) visit(before.at(i)[key].text(), before.at(i), JsonView());
+  }
+}
+
+/// The same for the members of two objects, where they differ.
+template <typename Visit>
+void differing_members(JsonView before, JsonView after, std::initializer_list<std::string_view> except,
+                       const Visit &visit) {
+  for (const auto [key, value] : after.members()) {
+    if (!is_one_of(key, except) && !same_content(before[key], value)) visit(key, before[key], value);
+  }
+  for (const auto [key, value] : before.members()) {
+    if (!is_one_of(key, except) && !after[key].exists() && !value.is_null()) visit(key, value, JsonView());
+  }
+}
+
+class Differ {
+ public:
+  Differ(JsonView before, JsonView after) {
+    tool_hints(tool_hints_of(before), tool_hints_of(after));
+    access(before, after);
+    pair_entries(before["skills"], after["skills"], "id",
+                 [&](auto id, JsonView old, JsonView now) { entry(concat("skill ", id), old, now); });
+    pair_entries(before["capabilities"]["extensions"], after["capabilities"]["extensions"], "uri",
+                 [&](auto uri, JsonView old, JsonView now) {
+                   entry(concat("extension ", uri), old, now, {uri == tool_hints_uri ? "params" : "uri"});
+                 });
+    members("capabilities", before["capabilities"], after["capabilities"], {"extensions"});
+    members("card", before, after, {"signatures", "skills", "capabilities", "supportedInterfaces", "securitySchemes"});
+  }
+
+  std::vector<Change> changes;
+
+ private:
+  void add(bool raises_risk, std::string subject, std::string what) {
+    changes.push_back({raises_risk, std::move(subject), std::move(what)});
+  }
+
+  void members(const std::string &subject, JsonView before, JsonView after,
+               std::initializer_list<std::string_view> except) {
+    differing_members(before, after, except, [&](std::string_view key, JsonView old, JsonView now) {
+      // A 0.3 card keeps its interfaces and security in these.
+      const bool about_access =
+          is_one_of(camel_case(key), {"securityRequirements", "security", "url", "preferredTransport",
+                                      "additionalInterfaces", "supportedInterfaces", "securitySchemes"});
+      add(about_access, subject, from_to(key, old, now));
+    });
+  }
+
+  void entry(const std::string &subject, JsonView before, JsonView after,
+             std::initializer_list<std::string_view> except = {}) {
+    if (before.exists() && after.exists()) {
+      members(subject, before, after, except);
+    } else {
+      add(false, subject, after.exists() ? "added" : "removed");
+    }
+  }
+
+  void access(JsonView before, JsonView after) {
+    pair_entries(
+        before["supportedInterfaces"], after["supportedInterfaces"], "url", [&](auto url, JsonView old, JsonView now) {
+          const std::string subject = concat("interface ", url);
+          if (!old.exists() || !now.exists()) {
+            add(now.exists(), subject, now.exists() ? "added" : "removed");
+            return;
+          }
+          differing_members(old, now, {},
+                            [&](auto key, JsonView was, JsonView is) { add(true, subject, from_to(key, was, is)); });
+        });
+    differing_members(before["securitySchemes"], after["securitySchemes"], {},
+                      [&](auto name, JsonView old, JsonView now) {
+                        add(old.exists(), concat("security scheme ", name),
+                            !old.exists()  ? "added"
+                            : now.exists() ? from_to("its definition", old, now)
+                                           : "removed");
+                      });
+  }
+
+  void tool_hints(JsonView before, JsonView after) {
+    if (section_is_comparable("builtInTools", before, after))
+      tools("built-in tool ", before["builtInTools"], after["builtInTools"]);
+    if (section_is_comparable("connectors", before, after)) {
+      pair_entries(before["connectors"], after["connectors"], "id",
+                   [&](auto, JsonView old, JsonView now) { connector(old, now); });
+    }
+    model(before["model"], after["model"]);
+    gaps(before["gaps"], after["gaps"], true);
+    gaps(after["gaps"], before["gaps"], false);
+    members("tool hints", before, after, {"builtInTools", "connectors", "model", "gaps"});
+  }
+
+  bool section_is_comparable(const char *section, JsonView before, JsonView after) {
+    const bool known = after[section].is_array();
+    if (before[section].is_array() != known) add(!known, section, known ? "became known" : "became unknown");
+    return known;
+  }
+
+  void connector(JsonView before, JsonView after) {
+    const JsonView either = after.exists() ? after : before;
+    const std::string subject = concat("connector ", either["name"].text_or(either["id"].text()));
+    if (!before.exists() || !after.exists()) add(after.exists(), subject, after.exists() ? "added" : "removed");
+    if (!after.exists()) return;
+    tools(subject + ", tool ", before["tools"], after["tools"]);
+    if (!before.exists()) return;
+    // CoWork's own card has neither of these members.
+    const bool listed = after["toolsSource"].text() != "none";
+    if (before["toolsSource"].exists() && (before["toolsSource"].text() != "none") != listed) {
+      add(!listed, subject, listed ? "its tools became known" : "its tools became unknown");
+    }
+    if (before["definitionsDigest"].exists() && !before["definitionsDigest"].equals(after["definitionsDigest"])) {
+      add(true, subject, "its tools' definitions changed (definitionsDigest)");
+    }
+    members(subject, before, after, {"tools", "toolsSource", "definitionsDigest"});
+  }
+
+  void tools(const std::string &prefix, JsonView before, JsonView after) {
+    pair_entries(before, after, "name", [&](std::string_view name, JsonView old, JsonView now) {
+      if (!now.exists()) {
+        add(false, concat(prefix, name), "removed");
+      } else if (!old.exists()) {
+        add(class_of(now) != ToolClass::read_only, concat(prefix, name),
+            concat("added (", label_of(class_of(now)), ')'));
+      } else if (!old.equals(now)) {
+        tool(concat(prefix, name), old, now);
+      }
+    });
+  }
+
+  void tool(const std::string &subject, JsonView before, JsonView after) {
+    const bool from_cowork = !before["readOnlyHint"].exists() && after["readOnlyHint"].exists();
+    std::vector<std::string> parts;
+    bool risk = false;
+    differing_members(before, after, {}, [&](std::string_view key, JsonView old, JsonView now) {
+      // CoWork's own card has no hints, and writes an unstated readOnly as false.
+      if (from_cowork && (key.ends_with("Hint") || (key == "readOnly" && old.is_false() && now.is_null()))) return;
+      const bool lost = old.boolean() && !now.boolean();
+      const bool reaches_further = key == "costClass" && old.text() == "local";
+      risk = risk || lost || reaches_further || (key.starts_with("readOnly") && old.is_true()) ||
+             (key.starts_with("destructive") && now.is_true());
+      parts.push_back(from_to(key, old, now));
+    });
+    if (class_of(before) != class_of(after))
+      parts = {concat("was ", label_of(class_of(before)), ", now ", label_of(class_of(after)))};
+    if (!parts.empty()) add(risk, subject, join(parts, "; "));
+  }
+
+  void model(JsonView before, JsonView after) {
+    differing_members(before, after, {"pricesAsOf"}, [&](std::string_view key, JsonView old, JsonView now) {
+      if (key == "provider" && !old.exists()) return;
+      const bool dearer = key.ends_with("Per1M") && old.number() && now.number() > old.number();
+      const bool class_worse = key == "class" && old.text_or("unknown") != "unknown" && now.text() != "local";
+      add(dearer || class_worse, "model", from_to(key, old, now));
+    });
+  }
+
+  void gaps(JsonView known, JsonView others, bool are_new) {
+    for (const JsonView gap : others.items()) {
+      bool found = false;
+      for (const JsonView other : known.items()) found = found || other.equals(gap);
+      if (found) continue;
+      const std::string omitted = gap["omitted"].exists() ? concat(" (", shown(gap["omitted"]), " omitted)") : "";
+      add(are_new, concat("gap in ", gap["section"].text_or("the card")),
+          concat(are_new ? "new: " : "closed: ", gap["reason"].text(), omitted));
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<Change> diff_cards(JsonView before, JsonView after) {
+  std::vector<Change> changes = Differ(before, after).changes;
+  std::ranges::stable_partition(changes, &Change::raises_risk);
+  return changes;
+}
+
+}  // namespace cowork

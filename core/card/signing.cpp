@@ -1,0 +1,120 @@
+#include "card/signing.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/base64.hpp"
+#include "base/files.hpp"
+#include "base/json_parse.hpp"
+#include "base/json_write.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace cowork {
+namespace {
+
+constexpr std::string_view key_file = "signing-key.json";
+
+using Payloads = std::array<std::string, payload_forms.size()>;
+
+Payloads encoded_payloads(JsonView card) {
+  Payloads payloads;
+  side_by_side(payloads.size(), payloads.size(),
+               [&](size_t i) { payloads.at(i) = to_base64url(signing_payload(card, payload_forms.at(i))); });
+  return payloads;
+}
+
+std::string why_unusable(JsonView header) {
+  const std::string_view algorithm = header["alg"].text();
+  if (!header.is_object()) return "a signature's protected header is not base64url JSON";
+  if (ascii_lower(algorithm) == "none") return "alg \"none\" is refused: it signs nothing";
+  if (!is_one_of(algorithm, {"ES256", "EdDSA", "RS256"}))
+    return concat("alg \"", clip(algorithm, 20), "\" is not one of ES256, EdDSA and RS256");
+  return header["crit"].exists() ? "a signature needs header extensions (crit) that are not supported" : "";
+}
+
+}  // namespace
+
+std::optional<Key> signing_key(const Setup &setup, Dependencies &rests_on) {
+  const JsonView configured = setup.config["signing"]["key"];
+  const Path file = configured.exists() ? setup.config_path(configured.text()) : setup.state().path(key_file);
+  if (file.empty()) return std::nullopt;
+  rests_on.add(file);
+  std::optional<std::string> pem;
+  if (configured.exists()) {
+    pem = read_file(file, limits::key_bytes);
+    if (!pem) throw Error(file, ": no such file; check [signing] key in ", setup.config_file);
+  } else if (const auto stored = setup.state().read(key_file)) {
+    pem = (*stored)["privateKeyPem"].string();
+  }
+  if (!pem) return std::nullopt;
+  return at_place(file.native(), [&] { return Key::from_private_pem(without_bom(*pem)); });
+}
+
+Key create_signing_key(const Setup &setup, std::string_view algorithm) {
+  if (setup.config["signing"]["key"].exists())
+    throw Error(setup.config_file, " names a key under [signing], so a new one would not be used; remove that first");
+  const Path file = setup.state().writable_path(key_file);
+  if (is_present(file))
+    throw Error(file, " holds a key already, which is never overwritten; to replace it, move that file away");
+  Key key = Key::generate(algorithm);
+  write_file_atomically(file, StateFolder::versioned_text(Json::object({{"privateKeyPem", key.private_pem()}})),
+                        WriteMode::create);
+  return key;
+}
+
+Json jwks_of(const Key &key) { return Json::object({{"keys", Json::array({key.public_jwk()})}}); }
+
+void sign_card(Json &card, const Key &key) {
+  // The JavaScript SDK refuses a header without typ.
+  const std::string header = to_base64url(
+      compact_json(Json::object({{"alg", key.algorithm()}, {"kid", key.public_jwk().take("kid")}, {"typ", "JOSE"}})));
+  const Payloads payloads = encoded_payloads(card);
+  Json signatures = Json::array();
+  for (const std::string &payload : payloads) {
+    if (&*std::ranges::find(payloads, payload) != &payload) continue;
+    signatures.push(
+        Json::object({{"protected", header}, {"signature", to_base64url(key.sign(concat(header, '.', payload)))}}));
+  }
+  card.set("signatures", std::move(signatures));
+}
+
+Verdict verify_card(JsonView card, const std::vector<Key> &keys) {
+  const JsonView signatures = card["signatures"];
+  if (!signatures.is_array() || signatures.size() == 0) return {.failure = "the card is not signed"};
+  if (signatures.size() > limits::card_signatures)
+    return {.failure = concat("the card has more than the limit of ", limits::card_signatures, " signatures")};
+
+  const Payloads payloads = encoded_payloads(card);
+  Verdict verdict;
+  std::set<PayloadForm> held;
+  std::set<std::string> reasons;
+  for (const JsonView entry : signatures.items()) {
+    const Json header = try_parse_json(from_base64url(entry["protected"].text()).value_or("")).value_or(Json());
+    const std::string unusable = why_unusable(header);
+    reasons.insert(unusable.empty() ? "no signature holds: the card was changed after signing, or another key signed it"
+                                    : unusable);
+    const std::string signature = from_base64url(entry["signature"].text()).value_or("");
+    for (const Key &key : keys) {
+      for (size_t i = 0; unusable.empty() && key.algorithm() == header["alg"].text() && i < payloads.size(); ++i) {
+        if (held.contains(payload_forms.at(i)) ||
+            !key.verifies(concat(entry["protected"].text(), '.', payloads.at(i)), signature))
+          continue;
+        held.insert(payload_forms.at(i));
+        verdict.key_id = key.public_jwk()["kid"].text();
+      }
+    }
+  }
+  verdict.forms.assign(held.begin(), held.end());
+  if (held.empty()) verdict.failure = join(reasons, "; ");
+  if (held == std::set{PayloadForm::sdk}) signing_payload(card, PayloadForm::sdk, &verdict.uncovered);
+  if (const auto added = std::ranges::find_if(verdict.uncovered, &Uncovered::has_content);
+      added != verdict.uncovered.end()) {
+    verdict.failure =
+        concat("only the SDK form holds, and it does not cover ", added->pointer, ", which anyone could have added");
+  }
+  return verdict;
+}
+
+}  // namespace cowork

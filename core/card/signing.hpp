@@ -1,0 +1,31 @@
+#pragma once
+
+#include "card/key.hpp"
+#include "card/payload.hpp"
+#include "card/setup.hpp"
+
+namespace cowork {
+
+/// The config's key, or else the one in our state, or none. Throws if there is one that cannot be
+/// used: an unsigned card in its place would go unnoticed.
+std::optional<Key> signing_key(const Setup &setup, Dependencies &rests_on);
+
+/// Makes the key in our state. Throws rather than replace one.
+Key create_signing_key(const Setup &setup, std::string_view algorithm);
+
+Json jwks_of(const Key &key);
+
+/// Adds one signature for each distinct payload, the SDKs' first.
+void sign_card(Json &card, const Key &key);
+
+struct Verdict {
+  std::vector<PayloadForm> forms;    // those under which a signature holds
+  std::string key_id;                // the thumbprint of the key that it holds with
+  std::vector<Uncovered> uncovered;  // if only the SDK form holds
+  std::string failure;               // empty if the card can be trusted
+};
+
+/// Uses only `keys`, never one that the card carries or points to.
+Verdict verify_card(JsonView card, const std::vector<Key> &keys);
+
+}  // namespace cowork

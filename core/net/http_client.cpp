@@ -1,0 +1,169 @@
+#include "net/http_client.hpp"
+
+#include <Poco/Net/DNS.h>
+#include <Poco/Net/HTTPClientSession.h>
+#include <Poco/Net/HTTPRequest.h>
+#include <Poco/Net/NetException.h>
+#include <Poco/Net/RejectCertificateHandler.h>
+#include <Poco/Net/SSLException.h>
+#include <Poco/Net/SSLManager.h>
+#include <Poco/Net/SecureStreamSocket.h>
+#include <fcntl.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <csignal>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+
+namespace cowork {
+namespace {
+
+namespace net = Poco::Net;
+
+net::Context::Ptr tls_context() {
+  static const net::Context::Ptr context = [] {
+    net::Context::Params params;
+    // Anything less than strict skips the host name check for local addresses.
+    params.verificationMode = net::Context::VERIFY_STRICT;
+    params.loadDefaultCAs = true;
+    net::Context::Ptr made = new net::Context(net::Context::TLS_CLIENT_USE, params);
+    made->requireMinimumProtocol(net::Context::PROTO_TLSV1_2);
+    net::SSLManager::instance().initializeClient(nullptr, new net::RejectCertificateHandler(false), made);
+    return made;
+  }();
+  return context;
+}
+
+std::vector<net::IPAddress> addresses_of(const std::string &host) {
+  if (net::IPAddress literal; net::IPAddress::tryParse(host, literal)) return {literal};
+  return net::DNS::hostByName(host, 0).addresses();
+}
+
+/// Poco's messages can quote the address.
+[[noreturn]] void rethrow_without_address() {
+  try {
+    throw;
+  } catch (const net::CertificateValidationException &) {
+    throw Error("its TLS certificate is for another host name");
+  } catch (const net::SSLException &error) {
+    if (!contains(error.message(), "certificate verify failed")) throw Error("TLS failed; does it speak https?");
+    throw Error("its TLS certificate is not trusted; for a private authority, set SSL_CERT_FILE");
+  } catch (const net::DNSException &) {
+    throw Error("its host name was not found");
+  } catch (const net::NoMessageException &) {
+    throw Error("it closed the connection without an answer");
+  } catch (const Poco::Exception &error) {
+    throw Error("the request failed: ", error.name());
+  }
+}
+
+}  // namespace
+
+HttpExchange::HttpExchange() {
+  // OpenSSL writes to its socket with no way to suppress the signal.
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+HttpExchange::~HttpExchange() { abort(); }
+
+void HttpExchange::start(HttpRequest request, double connect_timeout_s) {
+  for (int redirects = 0;; ++redirects) {
+    try {
+      send(request, connect_timeout_s);
+    } catch (const Poco::Exception &) {
+      rethrow_without_address();
+    }
+    const bool keeps_method = status() == 307 || status() == 308;
+    const bool redirect = keeps_method || (status() >= 301 && status() <= 303 && request.method == "GET");
+    if (!redirect || header("Location").empty()) return;
+    if (redirects == limits::redirects)
+      throw Error("it redirects more than the limit of ", limits::redirects, " times");
+    WebAddress next = request.address.resolve(header("Location"));
+    if (request.address.secure && !next.secure) throw Error("it redirects from https to http");
+    if (request.confidential && next.origin() != request.address.origin()) {
+      throw Error("it redirects to another origin, which must not get its credentials; configure the final URL");
+    }
+    request.address = std::move(next);
+  }
+}
+
+void HttpExchange::watch(int socket) {
+  const std::scoped_lock lock(mutex_);
+  if (aborted_) throw Error("the request was stopped");
+  socket_ = Descriptor(fcntl(socket, F_DUPFD_CLOEXEC, 0));
+}
+
+void HttpExchange::connect(const WebAddress &address, double timeout_s) {
+  int error = EHOSTUNREACH;
+  const auto candidates = addresses_of(address.host);
+  for (const net::IPAddress &ip : candidates) {
+    net::StreamSocket socket;
+    try {
+      socket.connectNB({ip, address.port});
+      watch(socket.impl()->sockfd());
+      const Poco::Timespan share(static_cast<int64_t>(timeout_s * 1e6 / static_cast<double>(candidates.size())));
+      const bool settled = socket.poll(share, net::Socket::SELECT_WRITE | net::Socket::SELECT_ERROR);
+      error = settled ? socket.impl()->socketError() : ETIMEDOUT;
+    } catch (const Poco::IOException &failure) {
+      error = failure.code();
+    }
+    if (error != 0) continue;
+    socket.setBlocking(true);
+    socket.setNoDelay(true);
+    if (address.secure) {
+      auto secured = net::SecureStreamSocket::attach(socket, address.host, tls_context());
+      secured.verifyPeerCertificate(address.host);
+      socket = secured;
+    }
+    session_ = std::make_unique<net::HTTPClientSession>(socket);
+    // Otherwise Poco drops this connection and makes one of its own.
+    session_->setKeepAlive(true);
+    return;
+  }
+  throw Error("cannot connect: ", errno_text(error));
+}
+
+void HttpExchange::send(const HttpRequest &request, double connect_timeout_s) {
+  net::HTTPRequest head(request.method, request.address.target, net::HTTPMessage::HTTP_1_1);
+  head.setHost(request.address.authority());
+  head.set("User-Agent", "cowork-host/" COWORK_HOST_VERSION);
+  for (const auto &[name, value] : request.headers) {
+    if ((name + value).find_first_of("\r\n") != std::string::npos)
+      throw Error("the header ", trim(name), " has a line break in it");
+    head.set(name, value);
+  }
+  head.setKeepAlive(false);
+  if (request.method == "POST") head.setContentLength64(static_cast<int64_t>(request.body.size()));
+  connect(request.address, connect_timeout_s);
+  session_->sendRequest(head) << request.body;
+  response_.clear();
+  body_ = &session_->receiveResponse(response_);
+}
+
+std::string HttpExchange::read() {
+  // peek() waits for the first byte, and readsome() takes what came with it.
+  if (body_->peek() == std::istream::traits_type::eof()) return {};
+  std::array<char, 8192> buffer;
+  return {buffer.data(), static_cast<size_t>(body_->readsome(buffer.data(), buffer.size()))};
+}
+
+std::string HttpExchange::read_all(size_t max_bytes) {
+  std::string body;
+  for (std::string piece = read(); !piece.empty(); piece = read()) {
+    body += piece;
+    if (body.size() > max_bytes) throw Error("its answer is larger than the limit of ", size_text(max_bytes));
+  }
+  return body;
+}
+
+void HttpExchange::abort() {
+  const std::scoped_lock lock(mutex_);
+  aborted_ = true;
+  if (socket_) shutdown(socket_.get(), SHUT_RDWR);
+}
+
+}  // namespace cowork

@@ -1,0 +1,6 @@
+if(NOT TARGET cowork::plugin)
+  get_filename_component(cowork_include_dir "${CMAKE_CURRENT_LIST_DIR}/../../../include" ABSOLUTE)
+  add_library(cowork::plugin INTERFACE IMPORTED)
+  set_target_properties(cowork::plugin PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${cowork_include_dir}")
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/CoworkPlugin.cmake")
