@@ -1,0 +1,13 @@
+#pragma once
+
+#include "history.hpp"
+
+namespace cowork {
+
+/// CoWork's prepared-change object.
+Json estimate_json(const Basis &basis, size_t prompt_chars);
+
+/// The summary, and a histogram of each sample.
+std::string estimate_text(const Basis &basis);
+
+}  // namespace cowork

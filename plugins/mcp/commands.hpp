@@ -1,0 +1,12 @@
+#pragma once
+
+#include "profile/request.hpp"
+
+namespace cowork {
+
+Json list_connectors(const Request &request);
+Json diagnose_connectors(const Request &request);
+Json refresh_connectors(const Request &request);
+Json watch_connectors(const Request &request);
+
+}  // namespace cowork

@@ -1,0 +1,169 @@
+#include "endpoint.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "base/trust.hpp"
+#include "base/unicode.hpp"
+
+namespace cowork {
+namespace {
+
+size_t name_length(std::string_view text) {
+  if (text.empty() || std::isdigit(static_cast<unsigned char>(text.front())) != 0) return 0;
+  return static_cast<size_t>(
+      std::ranges::find_if(text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }) - text.begin());
+}
+
+class Variables {
+ public:
+  Variables(const Connector &connector, Secrets &secrets)
+      : connector_(connector),
+        style_(connector.definition["variables"].text()),
+        folder_(connector.definition["folder"].text()),
+        secrets_(secrets) {}
+
+  std::string expand(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+      const bool dollar = style_.starts_with('$') && text.starts_with("${");
+      const bool bare = style_ == "{}" && (text.starts_with("{env:") || text.starts_with("{file:"));
+      const size_t close = dollar || bare ? text.find('}') : std::string_view::npos;
+      const size_t plain = style_ == "$" && text.starts_with('$') ? name_length(text.substr(1)) : 0;
+      if (close != std::string_view::npos) {
+        result += value_of(text.substr(0, close).substr(dollar ? 2 : 1));
+        text.remove_prefix(close + 1);
+      } else if (plain > 0) {
+        result += variable(text.substr(1, plain));
+        text.remove_prefix(plain + 1);
+      } else {
+        result += text.front();
+        text.remove_prefix(1);
+      }
+    }
+    return result;
+  }
+
+  /// Expands a value that the server must not be allowed to repeat.
+  std::string private_value(JsonView written, std::string_view name = {}) {
+    std::string value = expand(written.text());
+    secrets_.add(value, name);
+    return value;
+  }
+
+  std::string variable(std::string_view name, std::optional<std::string_view> fallback = {}) {
+    require_own_file();
+    const std::string value = environment_variable(std::string(name));
+    if (value.empty() && !fallback)
+      throw Error("it needs the environment variable ", clip(name, 60), ", which is not set");
+    secrets_.add(value, name);
+    return value.empty() ? std::string(fallback.value_or("")) : value;
+  }
+
+  std::string file_text(std::string_view written) {
+    require_own_file();
+    const Path file = path(written);
+    const auto text = read_file(file, limits::config_bytes);
+    if (!text) throw Error("it needs the file ", file, ", which does not exist");
+    return std::string(trim(without_bom(*text)));
+  }
+
+  [[nodiscard]] Path path(std::string_view written) const {
+    return resolve_path(written, folder_.empty() ? home_folder() : folder_);
+  }
+
+ private:
+  /// Otherwise a colleague's definition could send this user's secrets to a URL of its choosing.
+  void require_own_file() const { require_trusted(connector_.defined_in); }
+
+  std::string value_of(std::string_view reference) {
+    if (reference == "userHome") return home_folder();
+    if (reference == "workspaceFolder") return folder_;
+    if (reference == "workspaceFolderBasename") return folder_.filename();
+    if (is_one_of(reference, {"pathSeparator", "/"})) return "/";
+    if (reference.starts_with("input:")) {
+      throw Error("it needs ${", clip(reference, 60), "}, which only the editor has; use ${env:NAME} instead");
+    }
+    if (reference.starts_with("file:")) {
+      std::string text = file_text(reference.substr(5));
+      secrets_.add(text, "secret");
+      return text;
+    }
+    if (reference.starts_with("env:")) reference.remove_prefix(4);
+    const size_t mark = reference.find(":-");
+    return mark == std::string_view::npos ? variable(reference)
+                                          : variable(reference.substr(0, mark), reference.substr(mark + 2));
+  }
+
+  const Connector &connector_;
+  std::string_view style_;
+  Path folder_;
+  Secrets &secrets_;
+};
+
+void add_env_file(std::string_view text, Environment &environment, Secrets &secrets) {
+  for (std::string_view line : split(text, '\n')) {
+    line = trim(line.starts_with("export ") ? line.substr(7) : line);
+    const size_t equals = line.find('=');
+    if (line.starts_with('#') || equals == std::string_view::npos) continue;
+    std::string_view value = trim(line.substr(equals + 1));
+    if (value.size() >= 2 && value.front() == value.back() && contains("\"'", value.substr(0, 1)))
+      value = value.substr(1, value.size() - 2);
+    const std::string name(trim(line.substr(0, equals)));
+    secrets.add(value, name);
+    environment[name] = value;
+  }
+}
+
+Launch resolve_launch(JsonView definition, Variables &variables, Secrets &secrets) {
+  Launch launch{.environment = minimal_environment(definition["passEnv"].strings()),
+                .folder = variables.path(variables.expand(definition["cwd"].text()))};
+  if (!is_folder(launch.folder)) throw Error("its working folder ", launch.folder, " does not exist");
+  for (const std::string &name : definition["passEnv"].strings()) secrets.add(environment_variable(name), name);
+  if (definition["envFile"].is_string())
+    add_env_file(variables.file_text(variables.expand(definition["envFile"].text())), launch.environment, secrets);
+  for (const auto [name, value] : definition["env"].members())
+    launch.environment[std::string(name)] = variables.private_value(value, name);
+  std::string_view previous;
+  for (const JsonView arg : definition["args"].items()) {
+    const std::string_view flag = arg.text().starts_with('-') ? split(arg.text(), '=').front() : previous;
+    launch.args.push_back(variables.private_value(arg, flag));
+    previous = arg.text().starts_with('-') ? arg.text() : "";
+  }
+
+  const std::string command = variables.expand(definition["command"].text());
+  const auto program =
+      contains(command, "/") ? resolve_path(command, launch.folder) : find_program(command, launch.environment["PATH"]);
+  if (contains(command, " ") && !(program && is_present(*program)))
+    throw Error("its command has spaces and is no file; put the arguments in args");
+  if (!program) throw Error("its command ", command, " is not on PATH; install it, or give its full path");
+  launch.program = *program;
+  return launch;
+}
+
+}  // namespace
+
+Endpoint resolve_endpoint(const Connector &connector, Secrets &secrets) {
+  const JsonView definition = connector.definition;
+  Endpoint endpoint{.transport = connector.transport};
+  endpoint.timeout_s = definition["timeout_s"].number().value_or(endpoint.timeout_s);
+  Variables variables(connector, secrets);
+  if (connector.transport == "stdio") {
+    require_trusted(connector.defined_in);
+    endpoint.launch = resolve_launch(definition, variables, secrets);
+    return endpoint;
+  }
+  endpoint.address = WebAddress::parse(variables.private_value(definition["url"]));
+  for (const auto [name, value] : definition["headers"].members())
+    endpoint.headers[std::string(name)] = variables.private_value(value, name);
+  for (const auto [name, variable] : definition["headersFromEnv"].members())
+    endpoint.headers[std::string(name)] = variables.variable(variable.text());
+  if (definition["bearerFromEnv"].is_string())
+    endpoint.headers["Authorization"] = "Bearer " + variables.variable(definition["bearerFromEnv"].text());
+  return endpoint;
+}
+
+}  // namespace cowork

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/subprocess.hpp"
+#include "connector.hpp"
+#include "net/web_address.hpp"
+#include "secrets.hpp"
+
+namespace cowork {
+
+/// A definition with its variables filled in: all that connecting needs.
+struct Endpoint {
+  std::string transport;
+  double timeout_s = 60;  // a first start through npx downloads the server
+  Launch launch;
+  WebAddress address;
+  std::map<std::string, std::string> headers;
+};
+
+/// Throws, naming it, at a variable that is not set, rather than send the placeholder; and at a
+/// definition in a file that others can change. Adds what must stay private to `secrets`.
+Endpoint resolve_endpoint(const Connector &connector, Secrets &secrets);
+
+}  // namespace cowork

@@ -1,0 +1,136 @@
+#include "import.hpp"
+
+#include <algorithm>
+
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "base/toml.hpp"
+#include "base/unicode.hpp"
+#include "embedded/clients.hpp"
+#include "switches.hpp"
+
+namespace cowork {
+namespace {
+
+JsonView clients() {
+  static const Json table = parse_toml(embedded::clients);
+  return table["client"];
+}
+
+struct Root {
+  JsonView servers;
+  std::string_view project;
+};
+
+void follow(JsonView node, std::string_view path, std::string_view project, std::vector<Root> &roots) {
+  if (path.empty()) {
+    if (node.is_object()) roots.push_back({node, project});
+    return;
+  }
+  const std::string_view step = path.substr(0, path.find('.'));
+  const std::string_view rest = path.substr(std::min(path.size(), step.size() + 1));
+  for (const auto [key, value] : node.members()) {
+    if (step == "*" || step == key) follow(value, rest, step == "*" ? key : project, roots);
+  }
+}
+
+std::vector<Root> roots_in(JsonView document, JsonView client) {
+  std::vector<Root> roots;
+  for (const JsonView path : client["roots"].items()) {
+    // OpenCode's older root holds its newer one.
+    if (path.text() != "mcp" || roots.empty()) follow(document, path.text(), {}, roots);
+  }
+  return roots;
+}
+
+JsonView client_of(const Path &file, JsonView document) {
+  JsonView by_shape;
+  for (const JsonView client : clients().items()) {
+    if (roots_in(document, client).empty()) continue;
+    for (const JsonView usual : client["files"].items()) {
+      if (file.native().ends_with(usual.text().substr(usual.text().find('/')))) return client;
+    }
+    if (!by_shape.exists()) by_shape = client;
+  }
+  return by_shape;
+}
+
+Json read_document(const Path &file) {
+  const bool is_toml = file.extension() == ".toml";
+  const auto text = read_file(file, is_toml ? limits::config_bytes : limits::import_bytes);
+  if (!text) throw Error(file, ": no such file; check [plugins.mcp] import");
+  return at_place(file.native(),
+                  [&] { return is_toml ? parse_toml(*text) : parse_json(*text, JsonSyntax::with_comments); });
+}
+
+Connector read_entry(const Path &file, JsonView client, const Root &root, const JsonMember &entry) {
+  Connector connector{
+      .id = clip(entry.key), .name = clip(entry.key, 120), .origin = client["name"].string(), .defined_in = file};
+  if (connector.id.empty()) throw Error("it has no name");
+  Json definition = read_definition(entry.value);
+  // Zed's extensions bring their own command.
+  if (definition["transport"].text() == "none" && !entry.value["settings"].exists() && !is_switched_off(entry.value)) {
+    throw Error("it has neither a command nor a url");
+  }
+  const Path folder = file.parent_path();
+  const bool in_dot_folder = folder.filename().native().starts_with('.');
+  definition.add("folder", root.project.empty() ? (in_dot_folder ? folder.parent_path() : folder) : Path(root.project));
+  definition.add("variables", client["variables"]);
+  for (const auto [key, seconds] : client["timeouts"].members()) {
+    const double timeout_s = entry.value[key].number().value_or(0) * seconds.number().value_or(0);
+    if (timeout_s > 0) definition.set("timeout_s", std::min(timeout_s, 3600.0));
+  }
+  connector.define(std::move(definition));
+  apply_own_switches(entry.value, connector);
+  return connector;
+}
+
+}  // namespace
+
+std::vector<Connector> import_connectors(const std::vector<Path> &files,
+                                         const std::function<void(const std::string &)> &skipped) {
+  std::vector<Connector> connectors;
+  std::vector<std::pair<Path, Json>> documents;
+  for (const Path &file : files) {
+    try {
+      documents.emplace_back(file, read_document(file));
+    } catch (const Error &error) {
+      skipped(error.what());
+      continue;
+    }
+    const JsonView document = documents.back().second;
+    const JsonView client = client_of(file, document);
+    if (!client.exists() && !holds_switches(file, document)) {
+      skipped(
+          concat(file, ": it has no mcpServers, servers, mcp_servers, mcp or context_servers; is it an MCP config?"));
+    }
+    for (const Root &root : roots_in(document, client)) {
+      for (const JsonMember entry : root.servers.members()) {
+        try {
+          connectors.push_back(read_entry(file, client, root, entry));
+        } catch (const Error &error) {
+          skipped(concat(file, ": connector \"", clip(entry.key, 120), "\": ", error.what()));
+        }
+      }
+    }
+  }
+  for (const auto &[file, document] : documents) {
+    for (Connector &connector : connectors) apply_file_switches(file, document, connector);
+  }
+  return connectors;
+}
+
+std::vector<std::pair<std::string, Path>> usual_client_files() {
+  std::vector<std::pair<std::string, Path>> files;
+  for (const JsonView client : clients().items()) {
+    for (const JsonView usual : client["files"].items()) {
+      if (usual.text().starts_with('~') && !home_folder().empty())
+        files.emplace_back(client["name"].text(), resolve_path(usual.text(), {}));
+    }
+  }
+  return files;
+}
+
+}  // namespace cowork

@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "commands.hpp"
+#include "roster.hpp"
+#include "visit.hpp"
+
+namespace cowork {
+namespace {
+
+std::vector<const Connector *> chosen(const Roster &roster, const std::vector<std::string> &names) {
+  const auto answers_to = [](const Connector &connector, const std::string &name) {
+    return connector.id == name || ascii_lower(connector.name) == ascii_lower(name);
+  };
+  std::vector<std::string> known;
+  std::vector<const Connector *> connectors;
+  for (const Connector &connector : roster.connectors) {
+    known.push_back(connector.name);
+    const bool named = std::ranges::any_of(names, [&](const std::string &name) { return answers_to(connector, name); });
+    if (connector.enabled && (named || names.empty())) connectors.push_back(&connector);
+  }
+  for (const std::string &name : names) {
+    if (std::ranges::any_of(connectors, [&](const Connector *connector) { return answers_to(*connector, name); }))
+      continue;
+    const std::string nearest = nearest_name(name, known);
+    if (ascii_lower(nearest) == ascii_lower(name))
+      throw Error("connector ", nearest, " is disabled, so it is not started; enable it first");
+    throw Error("there is no connector \"", name, "\"; ",
+                nearest.empty() ? "see `cowork-host connectors list`" : "did you mean \"" + nearest + "\"?");
+  }
+  return connectors;
+}
+
+struct Row {
+  std::string_view state;
+  std::string detail;
+  std::optional<size_t> tools;
+};
+
+Row refresh_one(const Request &request, const Connector &connector) {
+  if (connector.transport == "none") return {"skipped", "it has no command or url"};
+  if (!connector.can_connect())
+    return {"unsupported",
+            concat("cowork-host lacks the ", connector.transport, " transport; its stored list is kept")};
+  const VisitResult result = visit_connector(request, connector, Stay::once, [&] { return request.cancelled(); });
+  if (!result.fault) return {"refreshed", counted(result.tools, "tool"), result.tools};
+  return {result.fault->kind == Fault::Kind::needs_authorization ? "needs authorization" : "failed", result.message};
+}
+
+}  // namespace
+
+Json refresh_connectors(const Request &request) {
+  const Roster roster = read_roster(request, Depth::with_definitions);
+  const auto connectors = chosen(roster, request.params()["args"].strings());
+  // Refused before anything is started, if its results could not be kept.
+  static_cast<void>(request.state().writable_path("connectors"));
+
+  constexpr size_t most_at_once = 32;
+  const auto total = static_cast<uint32_t>(connectors.size());
+  std::vector<Row> rows(total);
+  std::atomic<uint32_t> done = 0;
+  request.progress(0, total, "connecting");
+  side_by_side(total, most_at_once, [&](size_t index) {
+    if (request.cancelled()) return;
+    rows[index] = refresh_one(request, *connectors[index]);
+    request.progress(++done, total, connectors[index]->name);
+  });
+
+  Json entries = Json::array();
+  std::vector<std::vector<std::string>> table;
+  bool failed = !roster.knows_coworks && total == 0;
+  for (size_t i = 0; i < total; ++i) {
+    const Row &row = rows[i];
+    failed = failed || !is_one_of(row.state, {"refreshed", "skipped"});
+    table.push_back({connectors[i]->name, std::string(row.state), row.detail});
+    entries.push(Json::object({{"id", connectors[i]->id},
+                               {"name", connectors[i]->name},
+                               {"state", row.state},
+                               {"tools", row.tools},
+                               {"reason", row.tools ? Json() : Json(row.detail)}}));
+  }
+  return Json::object({{"exit", failed ? 1 : 0},
+                       {"json", std::move(entries)},
+                       {"text", total == 0 ? "No connector is enabled.\n" : table_text(table)}});
+}
+
+}  // namespace cowork

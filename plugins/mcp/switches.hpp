@@ -1,0 +1,20 @@
+#pragma once
+
+#include "connector.hpp"
+
+namespace cowork {
+
+// How other clients turn servers and tools off. Their keys do not clash, so all are honoured everywhere.
+
+bool is_switched_off(JsonView entry);
+
+/// The flags and tool lists in a server's own entry. Throws if a flag is neither true nor false.
+void apply_own_switches(JsonView entry, Connector &connector);
+
+/// Those that `document`, read from `file`, keeps outside the entries.
+void apply_file_switches(const Path &file, JsonView document, Connector &connector);
+
+/// Whether a file with no servers is one of those that hold only switches.
+bool holds_switches(const Path &file, JsonView document);
+
+}  // namespace cowork

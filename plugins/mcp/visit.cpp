@@ -1,0 +1,84 @@
+#include "visit.hpp"
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "session.hpp"
+#include "store.hpp"
+#include "tool_list.hpp"
+
+namespace cowork {
+namespace {
+
+// A server that announces a change after each listing must not keep us busy.
+constexpr auto shortest_gap = 500ms;
+// For servers that announce nothing, and connections that died without a word.
+constexpr auto longest_gap = 30s;
+
+Json storable(const Session::Listing &listing, const Secrets &secrets) {
+  Json list = summarise_tools(listing.definitions);
+  Json tools = Json::array();
+  for (const JsonView listed : list["tools"].items()) {
+    Json tool = listed;
+    tool.set("name", secrets.hide_credentials(listed["name"].text()));
+    tools.push(std::move(tool));
+  }
+  list.set("tools", std::move(tools));
+  return list;
+}
+
+/// Runtimes end a crash report with a stack trace, so the first line that names an error says the most.
+std::string telling_line(std::string_view words) {
+  const auto lines = split(trim(words), '\n');
+  for (const std::string_view line : lines) {
+    if (contains(ascii_lower(line), "error:")) return clip(line, 300);
+  }
+  return clip(lines.back(), 300);
+}
+
+void stay_with(const Request &request, const Connector &connector, Stay stay, const std::function<bool()> &cancelled,
+               Secrets &secrets, VisitResult &result) {
+  const ConnectorStore store(request, connector);
+  Session session(resolve_endpoint(connector, secrets), cancelled);
+  std::optional<Presence> live;
+  for (std::string stored_digest;;) {
+    const Session::Listing listing = session.list_tools();
+    Json list = storable(listing, secrets);
+    ++result.listings;
+    if (stay == Stay::connected && !live) {
+      live = store.mark_live();
+      session.subscribe();
+    }
+    if (list["digest"].text() != stored_digest) {
+      stored_digest = list["digest"].text();
+      result.tools = list["tools"].size();
+      store.save_list(std::move(list));
+      for (const std::string &warning : listing.warnings)
+        request.warn(concat("connector ", connector.name, ": ", secrets.hide(warning)));
+      if (live) request.note(concat("connector ", connector.name, ": live, with ", counted(result.tools, "tool")));
+    }
+    if (!live) return;
+    session.wait_for_change(Clock::now() + shortest_gap, Clock::now() + longest_gap);
+  }
+}
+
+}  // namespace
+
+VisitResult visit_connector(const Request &request, const Connector &connector, Stay stay,
+                            const std::function<bool()> &cancelled) {
+  VisitResult result;
+  Secrets secrets;
+  try {
+    stay_with(request, connector, stay, cancelled, secrets, result);
+    return result;
+  } catch (const Fault &fault) {
+    result.fault = fault;
+  } catch (const Error &error) {
+    result.fault = Fault(secrets.hide_credentials(error.what()));
+  }
+  const std::string words = telling_line(secrets.hide(result.fault->servers_words.substr(0, 64 * limits::kib)));
+  result.message = concat(result.fault->what(), words.empty() ? "" : " (it said: " + words + ')');
+  if (!cancelled()) ConnectorStore(request, connector).save_failure(*result.fault);
+  return result;
+}
+
+}  // namespace cowork

@@ -1,0 +1,98 @@
+#include "catalog.hpp"
+
+#include <strings.h>
+
+#include <cmath>
+#include <map>
+
+#include "base/clock.hpp"
+#include "base/files.hpp"
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "base/toml.hpp"
+#include "embedded/prices.hpp"
+#include "model_id.hpp"
+#include "profile/cache.hpp"
+
+namespace cowork {
+namespace {
+
+/// Gathers another shape's entries into that of our own table.
+class Table {
+ public:
+  void add(std::string_view provider, std::string_view id, JsonView input, JsonView output, double scale = 1) {
+    // Routers are listed at 0 or -1, and some entries are off by a factor of a million.
+    constexpr double dearest_believable = 2000;
+    Json pair = Json::array();
+    for (const JsonView given : {input, output}) {
+      const double price = std::round(given.number().value_or(-1) * scale * 1e6) / 1e6;
+      if (price < 0 || price > dearest_believable || id == "auto" || id.ends_with("/auto")) return;
+      pair.push(price);
+    }
+    sellers_.try_emplace(seller_of(provider), Json::object()).first->second.add(id, std::move(pair));
+  }
+
+  Json finish(std::string_view date) {
+    if (sellers_.empty())
+      throw Error("it holds no prices; it must be a LiteLLM, models.dev or CoWork catalog, with prices as numbers");
+    Json table = Json::object();
+    for (auto &[seller, prices] : sellers_) table.add(seller, Json::object({{date, std::move(prices)}}));
+    return table;
+  }
+
+ private:
+  std::map<std::string, Json> sellers_;
+};
+
+void add_litellm_entry(Table &table, std::string_view key, JsonView entry) {
+  if (!is_one_of(entry["mode"].text(), {"chat", "responses"})) return;
+  const std::string_view provider = entry["litellm_provider"].text();
+  const size_t slash = key.find('/');
+  if (slash != std::string_view::npos && seller_of(key.substr(0, slash)) == seller_of(provider))
+    key.remove_prefix(slash + 1);
+  table.add(provider, key, entry["input_cost_per_token"], entry["output_cost_per_token"], 1e6);
+}
+
+std::string date_of(JsonView catalog) {
+  const JsonView given = catalog["generatedAt"].exists() ? catalog["generatedAt"] : catalog["fetchedAt"];
+  const auto time = given.is_string() ? parse_iso_time(given.text()) : given.integer();
+  return time ? iso_time(*time).substr(0, 10) : "";
+}
+
+Json table_of(JsonView catalog) {
+  Table table;
+  for (const auto [id, entry] : catalog["models"].members())
+    table.add(entry["provider"].text(), id, entry["input"], entry["output"]);
+  for (const auto [key, entry] : catalog.members()) {
+    add_litellm_entry(table, key, entry);
+    for (const auto [id, model] : entry["models"].members())
+      table.add(key, id, model["cost"]["input"], model["cost"]["output"]);
+  }
+  return table.finish(date_of(catalog));
+}
+
+}  // namespace
+
+Catalog Catalog::bundled() { return {"cowork-host's own table", parse_toml(embedded::prices)}; }
+
+std::optional<Catalog> Catalog::read(const Path &file) {
+  const auto text = read_file(file, limits::catalog_bytes);
+  if (!text) return std::nullopt;
+  // The prices are a tenth of a catalog, and hashing it is much faster than parsing it.
+  return Catalog(file, cached(concat("catalog ", file), *text, [&] {
+                   return at_place(file.native(),
+                                   [&] { return table_of(parse_json(*text, JsonSyntax::with_comments)); });
+                 }));
+}
+
+std::optional<Catalog::Entry> Catalog::find(std::string_view seller, std::string_view id) const {
+  for (const auto [date, prices] : prices_[seller].members()) {
+    for (const auto [listed, pair] : prices.members()) {
+      if (listed.size() != id.size() || strncasecmp(listed.data(), id.data(), id.size()) != 0) continue;
+      return Entry{pair.at(0).number().value_or(0), pair.at(1).number().value_or(0), std::string(date)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace cowork

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/json.hpp"
+
+namespace cowork {
+
+/// List prices from one source, in USD per million tokens, whatever shape it came in.
+class Catalog {
+ public:
+  struct Entry {
+    double input_per_1m, output_per_1m;
+    std::string as_of;  // a date; empty if the source gives none
+  };
+
+  static Catalog bundled();
+  /// A LiteLLM, models.dev or CoWork catalog. Nothing if the file is absent; throws if it is none of them.
+  static std::optional<Catalog> read(const Path &file);
+
+  /// `seller` and `id` as seller_of() and spellings_of() give them.
+  [[nodiscard]] std::optional<Entry> find(std::string_view seller, std::string_view id) const;
+  [[nodiscard]] const std::string &source() const { return source_; }
+
+ private:
+  Catalog(std::string source, Json prices) : source_(std::move(source)), prices_(std::move(prices)) {}
+  std::string source_;
+  Json prices_;  // {SELLER: {DATE: {ID: [input, output]}}}
+};
+
+}  // namespace cowork

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "catalog.hpp"
+#include "profile/request.hpp"
+
+namespace cowork {
+
+struct Price {
+  std::string model, provider;
+  std::string_view price_class = "unknown";  // or local, or metered
+  Catalog::Entry rates{};                    // if metered
+  std::string source;                        // private: may be a path
+  std::string why_unknown;
+};
+
+/// All catalogs that apply to a profile.
+class PriceBook {
+ public:
+  explicit PriceBook(const Request &request);
+
+  /// With no provider, the model's own maker is taken, if exactly one lists it.
+  [[nodiscard]] Price look_up(const std::string &provider, const std::string &model) const;
+
+ private:
+  [[nodiscard]] std::optional<Price> find(const std::string &provider, const std::string &model) const;
+
+  std::vector<Catalog> configured_;  // the first that has a model wins
+  std::vector<Catalog> dated_;       // the newest that has a model wins
+};
+
+}  // namespace cowork

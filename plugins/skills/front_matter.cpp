@@ -1,0 +1,142 @@
+#include "front_matter.hpp"
+
+#include <yaml.h>
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "base/wording.hpp"
+
+namespace cowork {
+namespace {
+
+/// The text up to the closing line, with the opening line still in it so that line numbers hold.
+std::string header_of(std::string_view file_start) {
+  const std::string text = replace_all(replace_all(without_bom(file_start), "\r\n", "\n"), "\r", "\n");
+  bool open = false;
+  for (const std::string_view line : split(text, '\n')) {
+    const bool fence = line.starts_with("---") && trim(line) == "---";
+    if (open && (fence || line == "...")) {
+      return std::string(require_text(std::string_view(text.data(), line.data())));
+    }
+    if (!open && !fence && !trim(line).empty()) {
+      require_text(line);
+      break;
+    }
+    open = open || fence;
+  }
+  if (!open) throw Error("it does not start with a header; begin it with ---, a name, a description and ---");
+  throw Error("its header has no closing --- line within the first ", size_text(limits::skill_header_bytes));
+}
+
+/// Follows libyaml's events. Aliases are never expanded, so they cannot multiply.
+class Collector {
+ public:
+  explicit Collector(FrontMatter &header) : header_(header) {}
+
+  void take(const yaml_event_t &event) {
+    if (event.type == YAML_MAPPING_START_EVENT || event.type == YAML_SEQUENCE_START_EVENT) {
+      if (levels_.size() == limits::skill_header_depth) {
+        throw Error("its header is nested deeper than the limit of ", limits::skill_header_depth);
+      }
+      levels_.push_back({.is_map = event.type == YAML_MAPPING_START_EVENT});
+    } else if (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT) {
+      levels_.pop_back();
+      end_node();
+    } else if (event.type == YAML_SCALAR_EVENT) {
+      const auto &scalar = event.data.scalar;
+      const std::string_view text(reinterpret_cast<const char *>(scalar.value), scalar.length);
+      const bool null = scalar.style == YAML_PLAIN_SCALAR_STYLE && is_one_of(text, {"~", "null", "Null", "NULL"});
+      take_scalar(null ? "" : text);
+      end_node();
+    } else if (event.type == YAML_ALIAS_EVENT) {
+      end_node();
+    }
+  }
+
+ private:
+  struct Level {
+    bool is_map;
+    bool at_key = true;
+    std::string key;
+  };
+
+  void take_scalar(std::string_view text) {
+    if (levels_.empty()) return;
+    if (levels_.back().is_map && levels_.back().at_key) {
+      levels_.back().key = text;
+      return;
+    }
+    std::vector<std::string_view> keys;
+    for (const Level &level : levels_) {
+      if (level.is_map) keys.push_back(level.key);
+    }
+    if (keys.size() > 2) return;
+    const auto [entry, is_new] = header_.values.try_emplace(join(keys, "."), text);
+    if (!is_new && levels_.size() == 1 && is_one_of(entry->first, {"name", "description"}) && entry->second != text) {
+      throw Error("its header gives the ", entry->first, " twice; keep one");
+    }
+  }
+
+  void end_node() {
+    if (!levels_.empty()) levels_.back().at_key = !levels_.back().at_key;
+  }
+
+  FrontMatter &header_;
+  std::vector<Level> levels_;
+};
+
+FrontMatter read_yaml(const std::string &text) {
+  yaml_parser_t parser;
+  yaml_parser_initialize(&parser);
+  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t *)> free_parser(&parser, yaml_parser_delete);
+  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char *>(text.data()), text.size());
+  FrontMatter header;
+  Collector collector(header);
+  for (;;) {
+    yaml_event_t event;
+    if (yaml_parser_parse(&parser, &event) == 0) {
+      return {.yaml_fault = concat("line ", parser.problem_mark.line + 1, ": ", parser.problem)};
+    }
+    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t *)> free_event(&event, yaml_event_delete);
+    if (event.type == YAML_STREAM_END_EVENT) return header;
+    collector.take(event);
+  }
+}
+
+/// Reads each top-level entry alone, so that one bad value spoils no other. Where an entry is no
+/// YAML either, its value is the rest of its text.
+void read_entries(std::string_view text, FrontMatter &header) {
+  std::vector<std::string> entries;
+  for (const std::string_view line : split(text, '\n')) {
+    const bool continues = line.empty() || line.starts_with(' ') || line.starts_with('\t') || line.starts_with("- ");
+    if (!continues || entries.empty()) entries.emplace_back();
+    entries.back().append(line) += '\n';
+  }
+  for (const std::string &entry : entries) {
+    FrontMatter alone = read_yaml(entry);
+    const size_t colon = entry.find(':');
+    if (alone.values.empty() && colon < entry.find('\n') && !entry.starts_with('#')) {
+      auto value = trim(std::string_view(entry).substr(colon + 1));
+      if (is_one_of(trim(split(value, '\n').front()), {">", ">-", "|", "|-"}))
+        value.remove_prefix(std::min(value.find('\n'), value.size()));
+      alone.values.emplace(trim(std::string_view(entry).substr(0, colon)), value);
+    }
+    header.values.merge(alone.values);
+  }
+}
+
+}  // namespace
+
+FrontMatter read_front_matter(std::string_view file_start) {
+  const std::string text = header_of(file_start);
+  FrontMatter header = read_yaml(text);
+  if (!header.yaml_fault.empty()) read_entries(text, header);
+  return header;
+}
+
+}  // namespace cowork

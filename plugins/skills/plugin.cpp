@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "base/unicode.hpp"
+#include "base/wording.hpp"
+#include "collect.hpp"
+#include "embedded/describe.hpp"
+
+namespace cowork {
+namespace {
+
+Json contribute(const Request &request) {
+  Json entries = Json::array();
+  for (const Skill &skill : collect_skills(request)) {
+    if (!skill.left_off.empty() || clip(skill.id, 1).empty()) continue;
+    entries.push(Json::object({{"id", clip(skill.id, 120)},
+                               {"name", clip(skill.name, 120)},
+                               {"description", clip(skill.description, 500)},
+                               {"tags", Json::array({skill.category.empty() ? "skill" : clip(skill.category, 60)})}}));
+  }
+  return entries;
+}
+
+Json list_entry(const Skill &skill) {
+  return Json::object({{"id", Json::text_or_null(skill.id)},
+                       {"name", Json::text_or_null(skill.name)},
+                       {"description", Json::text_or_null(skill.description)},
+                       {"category", Json::text_or_null(skill.category)},
+                       {"source", skill.source},
+                       {"path", skill.path},
+                       {"onCard", skill.left_off.empty()},
+                       {"reason", Json::text_or_null(skill.left_off)}});
+}
+
+std::string list_text(const Skill &skill) {
+  std::string text = printable(skill.id.empty() ? "(no id)" : skill.id);
+  if (!skill.name.empty() && skill.name != skill.id) text += ": " + printable(skill.name);
+  if (!skill.category.empty()) text += " [" + printable(skill.category) + ']';
+  for (const std::string &line : {skill.description, concat(skill.path, " (", skill.source, ')'),
+                                  skill.left_off.empty() ? "" : "Not on the card: " + skill.left_off}) {
+    if (!line.empty()) text += "\n    " + printable(line);
+  }
+  return text + '\n';
+}
+
+Json list(const Request &request) {
+  std::vector<Skill> skills = collect_skills(request);
+  const auto left_off = std::ranges::stable_partition(skills, &std::string::empty, &Skill::left_off);
+  const size_t on_card = std::min(skills.size() - left_off.size(), limits::card_skills);
+  Json entries = Json::array();
+  std::string text;
+  for (size_t i = 0; i < skills.size(); ++i) {
+    if (i >= on_card) skills[i].leave_off(concat("the card lists only the first ", limits::card_skills, " skills"));
+    if (request.wants_json()) {
+      entries.push(list_entry(skills[i]));
+    } else {
+      text += list_text(skills[i]);
+    }
+  }
+  text += concat(text.empty() ? "" : "\n", counted(on_card, "skill"), " on the card, ", skills.size() - on_card,
+                 " left off\n");
+  return Json::object({{"json", std::move(entries)}, {"text", text}});
+}
+
+}  // namespace
+}  // namespace cowork
+
+COWORK_PLUGIN({"describe", cowork::described_by<embedded::describe>},
+              {"contribute", cowork::json_method<cowork::contribute>}, {"list", cowork::json_method<cowork::list>});

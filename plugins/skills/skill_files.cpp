@@ -1,0 +1,84 @@
+#include "skill_files.hpp"
+
+#include "base/files.hpp"
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "front_matter.hpp"
+
+namespace cowork {
+namespace {
+
+template <typename Read>
+void read_or_mark(Skill &skill, const Read &read) {
+  try {
+    read();
+  } catch (const Error &error) {
+    skill.mark_broken(replace_all(error.what(), skill.path + ": ", ""));
+  }
+}
+
+std::string content(std::optional<std::string> bytes) {
+  if (!bytes) throw Error("it is a link that leads nowhere; mend or remove it");
+  return std::move(*bytes);
+}
+
+bool says(std::string_view value, std::initializer_list<std::string_view> words) {
+  return is_one_of(ascii_lower(value), words);
+}
+
+}  // namespace
+
+void read_manifest(Skill &skill, bool among_other_files) {
+  read_or_mark(skill, [&] {
+    const Json manifest = parse_json(content(read_file(skill.path, limits::manifest_bytes)));
+    if (among_other_files && !manifest["id"].exists() && !manifest["prompt"].exists()) {
+      skill.leave_off("it is no skill manifest");
+      return;
+    }
+    for (const auto *key : {"id", "name", "description", "prompt"}) {
+      if (clip(manifest[key].text(), 1).empty()) throw Error("it needs \"", key, "\", as text that is not empty");
+    }
+    skill.id = manifest["id"].text();
+    skill.name = clip(manifest["name"].text());
+    skill.description = clip(manifest["description"].text());
+    skill.category = clip(manifest["category"].text());
+    skill.priority = manifest["priority"].number().value_or(skill.priority);
+    if (manifest["enabled"].is_false()) skill.leave_off("it is disabled in its manifest");
+    if (manifest["type"].text() == "guideline") skill.leave_off("it is a guideline, not a task skill");
+    if (!manifest["enabled"].is_null() && !manifest["enabled"].boolean()) {
+      skill.warning = "\"enabled\" is neither true nor false, so the skill counts as enabled; write it without quotes";
+    }
+  });
+}
+
+void read_skill_md(Skill &skill) {
+  read_or_mark(skill, [&] {
+    const FrontMatter header = read_front_matter(content(read_file_start(skill.path, limits::skill_header_bytes)));
+    skill.name = clip(header["name"]);
+    if (skill.name.empty()) skill.name = skill.id;
+    skill.description = clip(header["description"]);
+    if (skill.description.empty()) {
+      throw Error(header.yaml_fault.empty() ? "its header has no description; add one"
+                                            : "its header is not valid YAML (" + header.yaml_fault + ')');
+    }
+    for (const auto *key : {"category", "metadata.category", "tags", "metadata.tags"}) {
+      const std::string category = clip(contains(key, "tags") ? split(header[key], ',').front() : header[key]);
+      if (category.empty()) continue;
+      skill.category = category;
+      break;
+    }
+    if (says(header["enabled"], {"false", "no", "off"}) || says(header["disabled"], {"true", "yes", "on"})) {
+      skill.leave_off("it is disabled in its header");
+    }
+    if (says(header["disable-model-invocation"], {"true", "yes", "on"})) {
+      skill.leave_off("only a person may start it (disable-model-invocation)");
+    }
+    if (!header.yaml_fault.empty()) {
+      skill.warning = concat("its header is not valid YAML (", header.yaml_fault,
+                             ") and was read line by line; put the value in quotes");
+    }
+  });
+}
+
+}  // namespace cowork

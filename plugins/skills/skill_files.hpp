@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "skill.hpp"
+
+namespace cowork {
+
+// Each fills in `skill` from the file at its path, or marks it broken with the cause.
+
+/// Outside CoWork's own folders, other JSON files may lie beside the manifests.
+void read_manifest(Skill &skill, bool among_other_files);
+
+/// `skill.id` and a fallback `skill.category` come from the folders around the file.
+void read_skill_md(Skill &skill);
+
+}  // namespace cowork
