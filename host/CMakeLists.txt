@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp commands/*.cpp http/*.cpp views/*.cpp)
+file(GLOB texts CONFIGURE_DEPENDS templates/*.in views/*.css views/*.js)
+add_executable(cowork-host main.cpp ${sources})
+target_include_directories(cowork-host PRIVATE .)
+target_link_libraries(cowork-host PRIVATE cowork_card cowork_net Poco::Util)
+cowork_embed(cowork-host ${texts})
+cowork_place(cowork-host bin)

@@ -1,0 +1,97 @@
+#include "cli/dispatch.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "cli/help.hpp"
+#include "cli/plugin_commands.hpp"
+#include "commands/commands.hpp"
+
+namespace cowork {
+namespace {
+
+const Command *named_command(const std::vector<std::string> &line, const std::vector<Command> &table) {
+  const Command *longest = nullptr;
+  for (const Command &command : table) {
+    if (std::ranges::count(line, command.words.back()) == 0 || !Arguments(line, command).names_the_command()) continue;
+    if (longest == nullptr || command.words.size() > longest->words.size()) longest = &command;
+  }
+  return longest;
+}
+
+std::vector<Command> commands_under(const std::string &name, const std::vector<Command> &table) {
+  std::vector<Command> under;
+  std::ranges::copy_if(table, std::back_inserter(under),
+                       [&](const Command &command) { return command.name().starts_with(name + ' '); });
+  return under;
+}
+
+[[noreturn]] void refuse_unknown(const std::vector<std::string> &words, const std::vector<Command> &table) {
+  const auto group = commands_under(words.front(), table);
+  if (!group.empty() && words.size() == 1)
+    throw Error('"', words.front(), "\" needs another word:\n", "  ", trim(commands_text(group)));
+  const size_t position = group.empty() ? 0 : 1;
+  std::vector<std::string> known;
+  for (const Command &command : group.empty() ? table : group) known.push_back(command.words[position]);
+  const std::string before = group.empty() ? "" : words.front() + ' ';
+  const std::string nearest = nearest_name(words[position], known);
+  throw Error("there is no command \"", before, words[position], "\"; ",
+              nearest.empty() ? "see `cowork-host --help`" : concat("did you mean \"", before, nearest, "\"?"));
+}
+
+/// Help must be there when it is needed most: with a wrong path or a broken config.
+std::shared_ptr<const Setup> setup_for(const Arguments &common) {
+  try {
+    return std::make_shared<Setup>(common.places());
+  } catch (const Error &error) {
+    if (!common.has("help") && !common.words().empty()) throw;
+    console::warn(error.what());
+    return std::make_shared<Setup>();
+  }
+}
+
+int run(const std::vector<std::string> &line, const Command &command, const std::vector<Command> &table) {
+  const Arguments arguments(line, command);
+  const auto related = commands_under(command.name(), table);
+  if (arguments.has("help")) {
+    console::print(command_help(command, related));
+    return exit_done;
+  }
+  if (!related.empty() && arguments.words().size() > command.words.size()) refuse_unknown(arguments.words(), table);
+  const int status = command.run(arguments.invocation());
+  return status == exit_done && arguments.has("strict") && console::has_warned() ? exit_said_no : status;
+}
+
+}  // namespace
+
+int dispatch(const std::vector<std::string> &line) {
+  const Command any;
+  const Arguments common(line, any);
+  if (common.has("version")) {
+    console::print("cowork-host " COWORK_HOST_VERSION "\n");
+    return exit_done;
+  }
+  // Each source of commands costs more to ask than the one before.
+  std::vector<Command> table = host_commands();
+  const auto found = [&] { return named_command(line, table) != nullptr; };
+  if (!found()) {
+    const auto setup = setup_for(common);
+    add_bundled_commands(setup, table, found);
+    if (!found()) add_third_party_commands(setup, table);
+  }
+  if (const Command *command = named_command(line, table)) return run(line, *command, table);
+
+  const auto &words = common.words();
+  if (words.empty() || words.front() == "help") {
+    console::print(overview_help(table));
+    return common.has("help") || !words.empty() ? exit_done : exit_cannot_run;
+  }
+  const auto group = commands_under(words.front(), table);
+  if (!common.has("help") || group.empty()) refuse_unknown(words, table);
+  console::print(overview_help(group));
+  return exit_done;
+}
+
+}  // namespace cowork

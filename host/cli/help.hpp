@@ -1,0 +1,21 @@
+#pragma once
+
+#include <Poco/Util/OptionSet.h>
+
+#include "cli/command.hpp"
+
+namespace cowork {
+
+Poco::Util::OptionSet option_set(const std::vector<Option> &options);
+
+/// An option's help, with its choices.
+std::string option_help(const Option &option);
+
+std::string overview_help(const std::vector<Command> &commands);
+
+/// `related` are the commands whose names start with this one's.
+std::string command_help(const Command &command, const std::vector<Command> &related);
+
+std::string commands_text(const std::vector<Command> &commands);
+
+}  // namespace cowork

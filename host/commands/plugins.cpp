@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/json_write.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "card/merge.hpp"
+#include "cli/console.hpp"
+#include "cli/plugin_commands.hpp"
+#include "cli/stop_signal.hpp"
+#include "commands/commands.hpp"
+#include "embedded/project_cmake.hpp"
+#include "embedded/project_source.hpp"
+
+namespace cowork {
+int list_plugins(const Invocation &invocation) {
+  const Setup setup(invocation.places);
+  for (const std::string &warning : setup.warnings) console::warn(warning);
+  const Contributions contributions = settle_claims(contribute_all(setup, until_stopped()));
+  end_if_stopped();
+
+  Json entries = Json::array();
+  std::vector<std::vector<std::string>> table = {{"ID", "VERSION", "ORIGIN", "SECTION", "TIME", "STATE"}};
+  const Contribution not_run{};
+  for (const PluginFile &plugin : setup.plugins) {
+    const auto found = std::ranges::find(contributions, plugin.id, [](const auto &part) { return part->plugin.id; });
+    const bool ran = found != contributions.end();
+    const Contribution &part = ran ? **found : not_run;
+    const std::string state = !ran ? "disabled" : part.failure ? "failed" : "ok";
+    if (part.failure) console::warn(concat("plugin ", plugin.id, ": ", part.failure->detail));
+    entries.push(Json::object({{"id", plugin.id},
+                               {"version", part.description["version"]},
+                               {"origin", origin_name(plugin.origin)},
+                               {"path", plugin.path},
+                               {"section", part.description["section"]},
+                               {"state", state},
+                               {"reason", part.failure ? Json(part.failure->reason) : Json()},
+                               {"timeMs", ran ? Json(std::round(part.elapsed_ms * 10) / 10) : Json()}}));
+    table.push_back({plugin.id, std::string(part.description["version"].text_or("-")),
+                     std::string(origin_name(plugin.origin)), std::string(part.description["section"].text_or("-")),
+                     ran ? fixed_text(part.elapsed_ms, 1) + " ms" : "-",
+                     part.failure ? "failed: " + part.failure->reason : state});
+  }
+  console::print_result(invocation.wants_json(), entries, table_text(table));
+  return exit_done;
+}
+
+int check_plugin(const Invocation &invocation) {
+  const auto setup = std::make_shared<const Setup>(invocation.places);
+  const PluginFile plugin = PluginFile::at(resolve_path(invocation.args.front(), {}), Origin::plugin_dir);
+  if (!is_present(plugin.path)) throw Error(plugin.path, ": no such file; give the plugin's .so file");
+  const auto part = contribute(*setup, plugin, until_stopped());
+  end_if_stopped();
+  console::report(part->reports);
+  for (const std::string &gap : part->gaps) console::note("it leaves a gap: " + gap);
+  std::vector<Command> table = host_commands();
+  add_bundled_commands(setup, table);
+  add_plugin_commands(setup, plugin, part->description, table);
+
+  const std::string section = part->section().empty() ? "no section" : concat("section ", part->section());
+  console::print_result(invocation.wants_json(),
+                        Json::object({{"id", plugin.id},
+                                      {"ok", !part->failure},
+                                      {"description", part->description},
+                                      {"section", part->reply},
+                                      {"reason", part->failure ? Json(part->failure->detail) : Json()}}),
+                        part->failure ? concat("The host would skip ", plugin.id, ": ", part->failure->detail, '\n')
+                                      : concat(plugin.id, ' ', part->description["version"].text(), " is sound, with ",
+                                               section, '\n', part->section().empty() ? "" : pretty_json(part->reply)));
+  return part->failure ? exit_said_no : exit_done;
+}
+
+int new_plugin(const Invocation &invocation) {
+  const std::string &name = invocation.args.front();
+  if (name.empty() || name.starts_with('-') || name.starts_with("lib") ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+    throw Error(
+        "a plugin's name may have only a-z, 0-9, - and _, and may not start with \"lib\", which its id would lose");
+  }
+  if (std::ranges::count(Setup().plugins, name, &PluginFile::id) > 0)
+    throw Error("a bundled plugin has the id ", name, "; choose another name");
+  if (!std::filesystem::create_directory(name))
+    throw Error(name, " exists already; choose another name, or move it away");
+  const Path prefix = private_library_folder().parent_path().parent_path();
+  for (const auto &[file, text] :
+       {std::pair{std::string("CMakeLists.txt"), embedded::project_cmake}, {name + ".cpp", embedded::project_source}}) {
+    write_file_atomically(Path(name) / file, replace_all(text, "{{name}}", name), WriteMode::create);
+    std::filesystem::permissions(
+        Path(name) / file, std::filesystem::status(name).permissions() & static_cast<std::filesystem::perms>(0666));
+  }
+  console::print(concat("Wrote ", name, "/. To build it and try it:\n\n  cmake -S ", name, " -B ", name,
+                        "/build -DCMAKE_PREFIX_PATH=", shell_word(prefix.native()), "\n  cmake --build ", name,
+                        "/build\n  cowork-host plugins check ", name, "/build/", name,
+                        ".so\n\nThen copy that file into cowork-host/plugins/ in your profile.\n"));
+  return exit_done;
+}
+
+}  // namespace cowork

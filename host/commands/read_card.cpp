@@ -1,0 +1,48 @@
+#include "card/merge.hpp"
+#include "card/schemas.hpp"
+#include "card/signing.hpp"
+#include "cli/console.hpp"
+#include "cli/stop_signal.hpp"
+#include "commands/card_source.hpp"
+#include "commands/commands.hpp"
+#include "views/views.hpp"
+
+namespace cowork {
+namespace {
+
+void print_as(std::string_view format, JsonView card) {
+  if (format == "json") {
+    console::print_json(card);
+  } else {
+    console::print_verbatim(format == "html" ? html_view(card) : text_view(card));
+  }
+}
+
+}  // namespace
+
+Json current_card(const Places &places) {
+  const Setup setup(places);
+  const Contributions contributions = contribute_all(setup, until_stopped());
+  end_if_stopped();
+  auto [card, reports] = merge_card(setup, contributions);
+  console::report(reports);
+  Dependencies unused;
+  if (const auto key = signing_key(setup, unused)) sign_card(card, *key);
+  return std::move(card);
+}
+
+int print_card(const Invocation &invocation) {
+  print_as(invocation.format, current_card(invocation.places));
+  return exit_done;
+}
+
+int show_card(const Invocation &invocation) {
+  const Json card = read_card(invocation.args.front());
+  if (!card_schema().violations(card).empty()) {
+    console::warn("this is not a valid A2A 1.0 card, so parts of it may not be shown; `agent-card validate` says why");
+  }
+  print_as(invocation.format, card);
+  return exit_done;
+}
+
+}  // namespace cowork

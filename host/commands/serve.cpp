@@ -1,0 +1,118 @@
+#include <charconv>
+#include <list>
+#include <set>
+
+#include "base/subprocess.hpp"
+#include "cli/console.hpp"
+#include "cli/plugin_commands.hpp"
+#include "cli/stop_signal.hpp"
+#include "commands/commands.hpp"
+#include "http/server.hpp"
+
+namespace cowork {
+namespace {
+
+ListenAddress address_from(const Invocation &invocation, const Setup &setup) {
+  ListenAddress address = ListenAddress::configured(setup);
+  address.host = std::string(invocation.options["host"].text_or(address.host));
+  if (const auto port = invocation.options["port"].text(); !port.empty()) {
+    const auto [end, error] = std::from_chars(port.begin(), port.end(), address.port);
+    if (error != std::errc() || end != port.end()) throw Error("--port must be a number from 0 to 65535");
+  }
+  return address;
+}
+
+Launch launch_of(const Command &command, const Places &places) {
+  Launch launch{
+      .program = own_executable(), .args = command.words, .environment = whole_environment(), .shares_stderr = true};
+  for (const auto &[option, value] : {std::pair{"user-data-dir", places.user_data_dir},
+                                      {"profile", places.profile},
+                                      {"cowork-dir", places.cowork_dir},
+                                      {"config", places.config},
+                                      {"state-dir", places.state_dir}}) {
+    if (!value.empty()) launch.args.push_back(concat("--", option, '=', value));
+  }
+  for (const std::string &folder : places.plugin_dirs) launch.args.push_back("--plugin-dir=" + folder);
+  return launch;
+}
+
+/// Keeps a background command running. Its work shows through the files that it writes.
+void supervise(const std::stop_token &stop, const std::string &name, const Launch &launch) {
+  for (std::chrono::seconds pause = 1s; !stop.stop_requested(); pause = std::min(2 * pause, 60s)) {
+    const auto start = Clock::now();
+    try {
+      Subprocess child(launch);
+      while (!stop.stop_requested() && child.read(50ms)) {
+      }
+      child.ask_to_stop(0ms, 600ms);
+      if (Clock::now() - start > 1min) pause = 1s;
+      if (!stop.stop_requested())
+        console::warn(concat('`', name, "` ", child.ending(), "; it starts again in ", pause.count(), " s"));
+    } catch (const Error &error) {
+      console::warn(error.what());
+    }
+    for (const Deadline until = Clock::now() + pause; Clock::now() < until && !stop.stop_requested();)
+      std::this_thread::sleep_for(50ms);
+  }
+}
+
+std::list<std::jthread> start_background_commands(const std::shared_ptr<const Setup> &setup, const Places &places) {
+  std::vector<Command> commands;
+  add_bundled_commands(setup, commands);
+  std::list<std::jthread> supervisors;
+  for (const Command &command : commands) {
+    if (command.background) supervisors.emplace_back(supervise, command.name(), launch_of(command, places));
+  }
+  return supervisors;
+}
+
+/// Says each thing once, and again only if it went away and came back.
+auto logging_once() {
+  return [said = std::set<Report>()](const std::vector<Report> &reports) mutable {
+    for (const Report &report : reports) {
+      if (!said.contains(report)) console::report(report);
+    }
+    said = {reports.begin(), reports.end()};
+  };
+}
+
+}  // namespace
+
+int serve(const Invocation &invocation) {
+  catch_stop_signals();
+  const auto setup = std::make_shared<const Setup>(invocation.places);
+  if (setup->state_dir.empty()) throw Error("there is no profile to serve; name one with --user-data-dir");
+  // The switch is this profile's, so the card must never become that of one which appears later.
+  Places places = invocation.places;
+  if (!setup->profile.folder.empty()) {
+    places.user_data_dir = setup->profile.folder;
+    places.profile = "default";
+  }
+
+  ListenAddress address = address_from(invocation, *setup);
+  CardServer server(address, setup->state());
+  address.port = server.port();
+  const LiveCard card(
+      places, {.on_edition = [&](const Edition &edition) { server.put(edition); }, .on_reports = logging_once()});
+  std::optional<Presence> announcement;
+  try {
+    announcement = address.announce(setup->state());
+  } catch (const Error &error) {
+    console::note(concat("`agent-card publish status` will not see this server: ", error.what()));
+  }
+  auto supervisors =
+      invocation.options["live"].exists() ? start_background_commands(setup, places) : std::list<std::jthread>();
+
+  if (!address.is_loopback())
+    console::warn(concat("everyone who can reach ", address.host,
+                         " can read the card while publishing is on, with no sign-in or TLS"));
+  if (!PublishSwitch(setup->state()).is_on())
+    console::note("publishing is off, so every request gets 404 until `cowork-host agent-card publish on`");
+  server.start();
+  console::say("listening at " + address.card_url());
+  while (stop_signal() == 0) std::this_thread::sleep_for(50ms);
+  for (std::jthread &supervisor : supervisors) supervisor.request_stop();
+  return exit_done;
+}
+
+}  // namespace cowork

@@ -1,0 +1,159 @@
+#include "http/connections.hpp"
+
+#include <Poco/Net/NetException.h>
+#include <Poco/Net/ServerSocketImpl.h>
+#include <poll.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "http/responses.hpp"
+
+namespace cowork {
+namespace {
+
+namespace net = Poco::Net;
+
+class Acceptor : public net::ServerSocketImpl {
+ public:
+  explicit Acceptor(Connections &connections) : connections_(connections) {}
+
+  SocketImpl *acceptConnection(net::SocketAddress &client) override {
+    sockaddr_storage peer{};
+    socklen_t size = sizeof peer;
+    const int descriptor = accept4(sockfd(), reinterpret_cast<sockaddr *>(&peer), &size, SOCK_CLOEXEC);
+    if (descriptor < 0) throw net::NetException(errno_text());
+    client = net::SocketAddress(reinterpret_cast<sockaddr *>(&peer), size);
+    return new Connection(descriptor, client, connections_);
+  }
+
+ private:
+  Connections &connections_;
+};
+
+struct ListeningSocket : net::ServerSocket {
+  explicit ListeningSocket(Connections &connections) : ServerSocket(new Acceptor(connections), true) {}
+};
+
+}  // namespace
+
+Connection::Connection(int descriptor, const net::SocketAddress &peer, Connections &all)
+    : StreamSocketImpl(descriptor), all_(all), peer_(peer), own_(StreamSocketImpl::address()) {
+  all_.add(*this);
+}
+
+Connection::~Connection() { all_.remove(*this); }
+
+void Connection::close() {
+  // First, so that nobody shuts down a descriptor whose number has been reused.
+  all_.remove(*this);
+  StreamSocketImpl::close();
+}
+
+bool Connection::fill() {
+  ssize_t count = -1;
+  do {
+    count = recv(sockfd(), buffer_.data(), buffer_.size(), 0);
+  } while (count < 0 && errno == EINTR);
+  unread_ = {buffer_.data(), static_cast<size_t>(std::max<ssize_t>(count, 0))};
+  return count > 0;
+}
+
+// Poco asks this between requests. Reading at once saves the poll; the socket's timeout bounds it.
+bool Connection::poll(const Poco::Timespan & /*wait*/, int /*mode*/) { return !unread_.empty() || fill(); }
+
+int Connection::receiveBytes(void *buffer, int length, int /*flags*/) {
+  if (request_bytes_ > 0 && Clock::now() > request_deadline_) throw net::MessageException("too slow");
+  // Poco would take the end of the stream for the end of a request's headers.
+  if (unread_.empty() && !fill()) throw net::MessageException("cut short");
+  if (request_bytes_ == 0) request_deadline_ = Clock::now() + timeout;
+  const size_t count = unread_.copy(static_cast<char *>(buffer), static_cast<size_t>(length));
+  unread_.remove_prefix(count);
+  request_bytes_ += count;
+  if (request_bytes_ > max_request_bytes) throw net::MessageException("too large");
+  return static_cast<int>(count);
+}
+
+// Poco writes only two things by itself: an invitation to send a body, and a bare 400.
+int Connection::sendBytes(const void *buffer, int length, int /*flags*/) {
+  if (!std::string_view(static_cast<const char *>(buffer), static_cast<size_t>(length)).substr(8).starts_with(" 100")) {
+    const Response &refusal = error_response(400);
+    answer(refusal.head + closing_lines(false), refusal.body, true);
+  }
+  return length;
+}
+
+void Connection::answer(std::string_view head, std::string_view body, bool then_close) {
+  const Clock::time_point start = Clock::now();
+  waiting_since_.store(start, std::memory_order_relaxed);
+  request_bytes_ = 0;
+  while (!head.empty() || !body.empty()) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): sendmsg() only reads.
+    std::array<iovec, 2> parts = {
+        {{const_cast<char *>(head.data()), head.size()}, {const_cast<char *>(body.data()), body.size()}}};
+    const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
+    const ssize_t result = sendmsg(sockfd(), &message, MSG_NOSIGNAL);
+    if ((result < 0 && errno != EINTR) || Clock::now() > start + timeout) {
+      ::shutdown(sockfd(), SHUT_RDWR);
+      return;
+    }
+    const auto sent = static_cast<size_t>(std::max<ssize_t>(result, 0));
+    body.remove_prefix(sent - std::min(sent, head.size()));
+    head.remove_prefix(std::min(sent, head.size()));
+  }
+  if (!then_close) return;
+  // Closing on unread input resets the connection, and the client would never see the answer.
+  ::shutdown(sockfd(), SHUT_WR);
+  pollfd input{sockfd(), POLLIN, 0};
+  while (Clock::now() < start + 1s && ::poll(&input, 1, 200) > 0 && fill()) {
+  }
+  unread_ = {};
+}
+
+Connections::Connections() {
+  constexpr rlim_t for_other_files = 512;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 4096));
+  setrlimit(RLIMIT_NOFILE, &files);
+  capacity_ = std::min<size_t>(capacity_, files.rlim_cur - std::min(for_other_files, files.rlim_cur / 4));
+}
+
+net::ServerSocket Connections::listen(const ListenAddress &address) {
+  ListeningSocket socket(*this);
+  try {
+    // Poco's shorter forms set SO_REUSEPORT, with which a second server binds the port silently.
+    socket.bind(net::SocketAddress(address.host, address.port), true, false);
+    socket.listen(capacity());
+  } catch (const Poco::Exception &error) {
+    throw Error("cannot listen on ", address.host, " port ", address.port, ": ",
+                error.code() == EADDRINUSE ? "it is in use; stop what listens there, or choose another with --port"
+                                           : error.displayText() + "; check --host and --port");
+  }
+  return socket;
+}
+
+void Connections::add(Connection &connection) {
+  const std::scoped_lock lock(mutex_);
+  if (open_.size() >= capacity_) {
+    const auto oldest =
+        std::ranges::min_element(open_, {}, [](const Connection *other) { return other->waiting_since_.load(); });
+    shutdown((*oldest)->sockfd(), SHUT_RDWR);
+    open_.erase(oldest);
+  }
+  open_.insert(&connection);
+  if (closed_) shutdown(connection.sockfd(), SHUT_RDWR);
+}
+
+void Connections::remove(Connection &connection) {
+  const std::scoped_lock lock(mutex_);
+  open_.erase(&connection);
+}
+
+void Connections::hang_up_all() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  for (const Connection *connection : open_) shutdown(connection->sockfd(), SHUT_RDWR);
+}
+
+}  // namespace cowork

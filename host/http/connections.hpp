@@ -1,0 +1,77 @@
+#pragma once
+
+#include <Poco/Net/ServerSocket.h>
+#include <Poco/Net/StreamSocketImpl.h>
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "base/clock.hpp"
+#include "http/address.hpp"
+
+namespace cowork {
+
+class Connections;
+
+/// The socket that Poco's server reads a client through. Poco's own has a timeout for each read,
+/// so a dripping client holds a thread for ever, and it spends six system calls on each request
+/// that this one does not need.
+class Connection : public Poco::Net::StreamSocketImpl {
+ public:
+  static constexpr auto timeout = 10s;  // to stay idle, to send a request, and to take the answer
+  static constexpr size_t max_request_bytes = 32768;
+
+  Connection(int descriptor, const Poco::Net::SocketAddress &peer, Connections &all);
+
+  /// Sends both parts with one call.
+  void answer(std::string_view head, std::string_view body, bool then_close);
+
+  bool poll(const Poco::Timespan &wait, int mode) override;
+  int receiveBytes(void *buffer, int length, int flags) override;
+  int sendBytes(const void *buffer, int length, int flags) override;
+  using StreamSocketImpl::receiveBytes;
+  using StreamSocketImpl::sendBytes;
+  Poco::Net::SocketAddress peerAddress() override { return peer_; }
+  Poco::Net::SocketAddress address() override { return own_; }
+  void close() override;
+
+ protected:
+  ~Connection() override;
+
+ private:
+  friend class Connections;
+  bool fill();
+
+  Connections &all_;
+  Poco::Net::SocketAddress peer_, own_;
+  std::array<char, 4096> buffer_{};
+  std::string_view unread_;
+  std::atomic<Clock::time_point> waiting_since_ = Clock::now();
+  Deadline request_deadline_ = Clock::now() + timeout;
+  size_t request_bytes_ = 0;
+};
+
+/// Accepts connections, and sheds the one that has waited longest when there are too many.
+class Connections {
+ public:
+  Connections();
+
+  /// Throws if the address is in use, also by another cowork-host.
+  Poco::Net::ServerSocket listen(const ListenAddress &address);
+  [[nodiscard]] int capacity() const { return static_cast<int>(capacity_); }
+  /// Ends each one, and any that is accepted later.
+  void hang_up_all();
+
+  void add(Connection &connection);
+  void remove(Connection &connection);
+
+ private:
+  size_t capacity_ = 1000;
+  std::mutex mutex_;
+  std::set<Connection *> open_;
+  bool closed_ = false;
+};
+
+}  // namespace cowork

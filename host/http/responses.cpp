@@ -1,0 +1,136 @@
+#include "http/responses.hpp"
+
+#include <Poco/DateTimeFormat.h>
+#include <Poco/DateTimeFormatter.h>
+#include <Poco/DateTimeParser.h>
+#include <Poco/DeflatingStream.h>
+#include <Poco/Net/HTTPResponse.h>
+
+#include <sstream>
+
+#include "base/digest.hpp"
+#include "base/json_write.hpp"
+#include "base/text.hpp"
+#include "http/paths.hpp"
+#include "views/views.hpp"
+
+namespace cowork {
+namespace {
+
+constexpr std::string_view json_lines = "Content-Type: application/json\r\nAccess-Control-Allow-Origin: *\r\n";
+
+std::string reason_for(int status) {
+  return Poco::Net::HTTPResponse::getReasonForStatus(static_cast<Poco::Net::HTTPResponse::HTTPStatus>(status));
+}
+std::string status_line(int status) { return concat("HTTP/1.1 ", status, ' ', reason_for(status), "\r\n"); }
+
+Response with_body(int status, std::string_view lines, std::string body) {
+  return {
+      concat(status_line(status), lines, "X-Content-Type-Options: nosniff\r\nContent-Length: ", body.size(), "\r\n"),
+      std::move(body)};
+}
+
+std::string http_date(int64_t epoch_s) {
+  return Poco::DateTimeFormatter::format(Poco::Timestamp::fromEpochTime(epoch_s), Poco::DateTimeFormat::HTTP_FORMAT);
+}
+
+std::string gzipped(const std::string &bytes) {
+  std::ostringstream packed;
+  Poco::DeflatingOutputStream deflater(packed, Poco::DeflatingStreamBuf::STREAM_GZIP);
+  deflater.write(bytes.data(), std::ssize(bytes));
+  deflater.close();
+  return packed.str();
+}
+
+bool accepts_gzip(std::string_view header) {
+  if (header.empty()) return false;
+  bool by_wildcard = false;
+  for (const std::string_view entry : split(header, ',')) {
+    const std::string coding = ascii_lower(trim(entry.substr(0, entry.find(';'))));
+    const size_t weight = entry.find('=');
+    const bool wanted =
+        weight == std::string_view::npos || entry.find_first_of("123456789", weight) != std::string_view::npos;
+    if (coding == "gzip" || coding == "x-gzip") return wanted;
+    if (coding == "*") by_wildcard = wanted;
+  }
+  return by_wildcard;
+}
+
+}  // namespace
+
+const std::string &closing_lines(bool keep_alive) {
+  thread_local std::string lines;
+  thread_local std::pair<int64_t, bool> made_for;
+  const std::pair<int64_t, bool> wanted(time(nullptr), keep_alive);
+  if (std::exchange(made_for, wanted) != wanted) {
+    lines =
+        concat("Date: ", http_date(wanted.first), "\r\nConnection: ", keep_alive ? "keep-alive" : "close", "\r\n\r\n");
+  }
+  return lines;
+}
+
+const Response &error_response(int status) {
+  static const auto responses = [] {
+    std::map<int, Response> all;
+    for (const int code : {400, 404, 405, 413, 500, 503}) {
+      const auto *extra = code == 405 ? "Allow: GET, HEAD\r\n" : "";
+      all[code] = with_body(code, concat("Content-Type: application/json\r\nCache-Control: no-store\r\n", extra),
+                            compact_json(Json::object({{"error", reason_for(code)}})));
+    }
+    return all;
+  }();
+  return responses.at(status);
+}
+
+Resource::Resource(std::string body, std::string_view own_lines, const Resource *predecessor)
+    : tag_(sha256_hex(body).substr(0, 32)), modified_s_(time(nullptr)) {
+  if (predecessor != nullptr && predecessor->tag_ == tag_) {
+    *this = *predecessor;
+    return;
+  }
+  second_is_shared_ = predecessor != nullptr && predecessor->modified_s_ >= modified_s_;
+  const auto encode = [&](std::string bytes, std::string_view tag_suffix, std::string_view encoding_line) {
+    const std::string lines = concat("Cache-Control: max-age=300\r\nETag: \"", tag_, tag_suffix,
+                                     "\"\r\nLast-Modified: ", http_date(modified_s_), "\r\nVary: Accept-Encoding\r\n");
+    const auto *cors_line = own_lines == json_lines ? "Access-Control-Allow-Origin: *\r\n" : "";
+    return Encoding{with_body(200, concat(own_lines, lines, encoding_line), std::move(bytes)),
+                    {concat(status_line(304), lines, cors_line)}};
+  };
+  gzip_ = encode(gzipped(body), "-gzip", "Content-Encoding: gzip\r\n");
+  plain_ = encode(std::move(body), "", "");
+}
+
+bool Resource::client_has_it(const Conditions &conditions) const {
+  // The tag is a hash, so it can stand in the header only as itself: strong, weak or for gzip.
+  if (!conditions.if_none_match.empty())
+    return conditions.if_none_match == "*" || contains(conditions.if_none_match, tag_);
+  if (conditions.if_modified_since.empty()) return false;
+  Poco::DateTime since;
+  int zone = 0;
+  return Poco::DateTimeParser::tryParse(Poco::DateTimeFormat::HTTP_FORMAT, std::string(conditions.if_modified_since),
+                                        since, zone) &&
+         since.timestamp().epochTime() >= modified_s_ + (second_is_shared_ ? 1 : 0);
+}
+
+const Response &Resource::response_to(const Conditions &conditions) const {
+  const Encoding &encoding = accepts_gzip(conditions.accept_encoding) ? gzip_ : plain_;
+  return client_has_it(conditions) ? encoding.not_modified : encoding.whole;
+}
+
+Site::Site(const Edition &edition, const Site *predecessor) {
+  if (edition.card.is_null()) return;
+  const auto add = [&](std::string_view path, std::string body, std::string_view lines) {
+    const bool was_there = predecessor != nullptr && predecessor->resources.contains(path);
+    resources.try_emplace(path, std::move(body), lines, was_there ? &predecessor->resources.at(path) : nullptr);
+  };
+  add(card_path, compact_json(edition.card), json_lines);
+  add("/", html_view(edition.card), "Content-Type: text/html; charset=utf-8\r\n");
+  if (!edition.jwks.is_null()) add(jwks_path, compact_json(edition.jwks), json_lines);
+  if (!edition.cors_preflight) return;
+  preflight = {status_line(204) +
+               "Access-Control-Allow-Origin: *\r\nAccess-Control-Allow-Methods: GET, HEAD\r\n"
+               "Access-Control-Allow-Headers: A2A-Version, A2A-Extensions, If-None-Match, "
+               "If-Modified-Since\r\nAccess-Control-Max-Age: 300\r\n"};
+}
+
+}  // namespace cowork

@@ -1,0 +1,130 @@
+#include "http/server.hpp"
+
+#include <Poco/Net/HTTPRequestHandler.h>
+#include <Poco/Net/HTTPServerRequestImpl.h>
+#include <Poco/Net/HTTPServerResponse.h>
+#include <strings.h>
+
+namespace cowork {
+namespace {
+
+namespace net = Poco::Net;
+
+// Beyond one for each connection, for those that were shed and have not ended yet.
+constexpr int spare_threads = 24;
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr int stack_bytes = 0;
+#else
+constexpr int stack_bytes = 128 * 1024;
+#endif
+
+class Handler : public net::HTTPRequestHandler {
+ public:
+  explicit Handler(const CardServer &server) : server_(server) {}
+  void handleRequest(net::HTTPServerRequest &request, net::HTTPServerResponse & /*response*/) override {
+    server_.handle(request);
+  }
+
+ private:
+  const CardServer &server_;
+};
+
+class HandlerFactory : public net::HTTPRequestHandlerFactory {
+ public:
+  explicit HandlerFactory(const CardServer &server) : server_(server) {}
+  net::HTTPRequestHandler *createRequestHandler(const net::HTTPServerRequest & /*request*/) override {
+    return new Handler(server_);
+  }
+
+ private:
+  const CardServer &server_;
+};
+
+net::HTTPServerParams::Ptr server_params(int threads) {
+  net::HTTPServerParams::Ptr params = new net::HTTPServerParams;
+  params->setMaxThreads(threads);
+  params->setMaxQueued(threads);
+  params->setTimeout({Connection::timeout.count(), 0});
+  return params;
+}
+
+struct Asked {
+  explicit Asked(const net::HTTPServerRequest &request) {
+    for (const auto &[name, value] : request) {
+      const auto is = [&header = name](std::string_view known) {
+        return header.size() == known.size() && strcasecmp(header.c_str(), known.data()) == 0;
+      };
+      if (is("Accept-Encoding")) conditions.accept_encoding = value;
+      if (is("If-None-Match")) conditions.if_none_match = value;
+      if (is("If-Modified-Since")) conditions.if_modified_since = value;
+      if (is("Transfer-Encoding") || (is("Content-Length") && value != "0")) has_body = true;
+    }
+    // The raw path: Poco::URI throws on some escapes and decodes others.
+    path = request.getURI();
+    path = path.substr(0, path.find('?'));
+    if (path.starts_with("http://")) path.remove_prefix(std::min(path.find('/', 7), path.size()));
+  }
+  std::string_view path;
+  Conditions conditions;
+  bool has_body = false;
+};
+
+const Response &choose(const Site &site, std::string_view method, const Asked &asked) {
+  if (site.resources.empty()) return error_response(503);
+  const auto resource = site.resources.find(asked.path);
+  if (resource == site.resources.end()) return error_response(404);
+  if (method == "OPTIONS" && site.preflight) return *site.preflight;
+  if (method != "GET" && method != "HEAD") return error_response(405);
+  return asked.has_body ? error_response(413) : resource->second.response_to(asked.conditions);
+}
+
+}  // namespace
+
+CardServer::CardServer(const ListenAddress &address, StateFolder state)
+    : publishing_(std::move(state)),
+      site_(std::make_shared<Site>(Edition(), nullptr)),
+      threads_(1, connections_.capacity() + spare_threads, 60, stack_bytes),
+      server_(new HandlerFactory(*this), threads_, connections_.listen(address), server_params(threads_.capacity())) {}
+
+CardServer::~CardServer() {
+  server_.stop();
+  connections_.hang_up_all();
+  threads_.joinAll();
+}
+
+std::shared_ptr<const Site> CardServer::site() const {
+  const std::scoped_lock lock(site_mutex_);
+  return site_;
+}
+
+void CardServer::put(const Edition &edition) {
+  std::shared_ptr<const Site> next = std::make_shared<Site>(edition, site().get());
+  const std::scoped_lock lock(site_mutex_);
+  site_.swap(next);
+}
+
+void CardServer::handle(net::HTTPServerRequest &request) const {
+  const Asked asked(request);
+  const auto current = site();
+  const bool well_formed =
+      request.getVersion() == net::HTTPMessage::HTTP_1_1 || request.getVersion() == net::HTTPMessage::HTTP_1_0;
+  const Response *response = &error_response(well_formed ? 404 : 400);
+  try {
+    if (well_formed && publishing_.is_on()) response = &choose(*current, request.getMethod(), asked);
+  } catch (const std::exception &) {
+    // Poco would just drop the connection.
+    response = &error_response(500);
+  }
+  // An unread body would be taken for the next request.
+  const bool keep_alive = well_formed && !asked.has_body && request.response().getKeepAlive();
+  if (!keep_alive) request.response().setKeepAlive(false);
+
+  // Straight to the socket: Poco's response streams halve the rate.
+  thread_local std::string head;
+  head.assign(response->head).append(closing_lines(keep_alive));
+  auto &connection = static_cast<Connection &>(*static_cast<net::HTTPServerRequestImpl &>(request).socket().impl());
+  connection.answer(head, request.getMethod() == "HEAD" ? std::string_view() : response->body,
+                    asked.has_body || !well_formed);
+}
+
+}  // namespace cowork

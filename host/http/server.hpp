@@ -1,0 +1,38 @@
+#pragma once
+
+#include <Poco/Net/HTTPServer.h>
+#include <Poco/ThreadPool.h>
+
+#include "card/publishing.hpp"
+#include "http/connections.hpp"
+#include "http/responses.hpp"
+
+namespace cowork {
+
+/// Serves the latest edition while publishing is on. A request builds nothing and waits for nothing.
+class CardServer {
+ public:
+  /// Binds at once, and answers after start().
+  CardServer(const ListenAddress &address, StateFolder state);
+  CardServer(const CardServer &) = delete;
+  CardServer &operator=(const CardServer &) = delete;
+  ~CardServer();
+
+  void put(const Edition &edition);
+  void start() { server_.start(); }
+  [[nodiscard]] uint16_t port() const { return server_.port(); }
+
+  void handle(Poco::Net::HTTPServerRequest &request) const;
+
+ private:
+  [[nodiscard]] std::shared_ptr<const Site> site() const;
+
+  PublishSwitch publishing_;
+  mutable std::mutex site_mutex_;
+  std::shared_ptr<const Site> site_;
+  Connections connections_;
+  Poco::ThreadPool threads_;
+  Poco::Net::HTTPServer server_;
+};
+
+}  // namespace cowork
