@@ -7,6 +7,10 @@ find_package(Poco REQUIRED COMPONENTS Foundation Net NetSSL Util)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
+add_library(boost_dll INTERFACE)
+target_compile_definitions(boost_dll INTERFACE BOOST_DLL_USE_STD_FS)
+target_link_libraries(boost_dll INTERFACE Boost::headers ${CMAKE_DL_LIBS})
+
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 add_library(rapidjson INTERFACE)
 # RapidJSON 1.1.0 has an operator that assigns to a const member. Nothing uses it, but GCC 14 and

@@ -11,7 +11,12 @@ target_link_libraries(cowork_base PUBLIC cowork::plugin rapidjson Threads::Threa
 
 file(GLOB sources CONFIGURE_DEPENDS net/*.cpp)
 add_library(cowork_net STATIC ${sources})
-target_link_libraries(cowork_net PUBLIC cowork_base Poco::Net PRIVATE Poco::NetSSL OpenSSL::SSL)
+target_link_libraries(cowork_net PUBLIC cowork_base Poco::Net PRIVATE boost_dll)
+
+add_library(tls MODULE net/tls/module.cpp)
+target_link_libraries(tls PRIVATE Poco::NetSSL OpenSSL::SSL)
+set_target_properties(tls PROPERTIES PREFIX "")
+cowork_place(tls ${COWORK_PRIVATE_DIR})
 
 # Shared, so that the host and the plugins open the database and derive each key once.
 file(GLOB sources CONFIGURE_DEPENDS profile/*.cpp)
@@ -23,8 +28,7 @@ cowork_place(cowork_profile ${COWORK_PRIVATE_DIR})
 
 add_library(cowork_plugins STATIC
   plugins/discovery.cpp plugins/job.cpp plugins/library.cpp plugins/outcome.cpp plugins/worker.cpp)
-target_compile_definitions(cowork_plugins PRIVATE BOOST_DLL_USE_STD_FS)
-target_link_libraries(cowork_plugins PUBLIC cowork_base PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+target_link_libraries(cowork_plugins PUBLIC cowork_base PRIVATE boost_dll)
 cowork_embed(cowork_plugins plugins/describe.schema.json)
 
 add_executable(cowork-worker plugins/worker_main.cpp)

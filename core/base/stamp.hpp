@@ -12,6 +12,9 @@ namespace cowork {
 using Stamp = int64_t;
 Stamp stamp_of(const char *path);
 
+/// Whether the file was last written so long ago that its stamp can stand for its content.
+bool has_rested(const Path &path, int64_t milliseconds);
+
 /// The paths that a result rests on.
 class Dependencies {
  public:

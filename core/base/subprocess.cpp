@@ -35,7 +35,17 @@ std::vector<char *> pointers_to(std::vector<std::string> &texts) {
   return pointers;
 }
 
-/// `streams` become the child's first descriptors, and it gets no others. Group 0 is a new one.
+/// What is ready now; closes the pipe at its end.
+std::string read_ready(Descriptor &pipe) {
+  if (!pipe) return {};
+  std::array<char, 65536> buffer;
+  const ssize_t count = ::read(pipe.get(), buffer.data(), buffer.size());
+  if (count == 0) pipe.close();
+  return {buffer.data(), count > 0 ? static_cast<size_t>(count) : 0};
+}
+
+}  // namespace
+
 pid_t spawn(const Launch &launch, std::initializer_list<int> streams, pid_t group) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -69,17 +79,6 @@ pid_t spawn(const Launch &launch, std::initializer_list<int> streams, pid_t grou
   if (error != 0) throw Error("cannot start ", launch.program.filename(), ": ", errno_text(error));
   return pid;
 }
-
-/// What is ready now; closes the pipe at its end.
-std::string read_ready(Descriptor &pipe) {
-  if (!pipe) return {};
-  std::array<char, 65536> buffer;
-  const ssize_t count = ::read(pipe.get(), buffer.data(), buffer.size());
-  if (count == 0) pipe.close();
-  return {buffer.data(), count > 0 ? static_cast<size_t>(count) : 0};
-}
-
-}  // namespace
 
 Subprocess::Subprocess(const Launch &launch) : kept_error_bytes_(launch.kept_error_bytes) {
   // A child that stops reading must not end us.

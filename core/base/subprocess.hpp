@@ -21,6 +21,9 @@ struct Launch {
   bool shares_stderr = false;
 };
 
+/// `streams` become the child's first descriptors, and it gets no others. Group 0 is a new one.
+pid_t spawn(const Launch &launch, std::initializer_list<int> streams, pid_t group);
+
 /// A child with pipes for its three streams, in a process group of its own. The whole group ends
 /// with this object, or with this process, even on kill -9. For one thread at a time.
 class Subprocess {

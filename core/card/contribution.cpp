@@ -1,5 +1,7 @@
 #include "card/contribution.hpp"
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "base/json_write.hpp"
 #include "base/parallel.hpp"
@@ -44,8 +46,13 @@ Json job_for(const Setup &setup, const PluginFile &plugin, std::string_view meth
 /// An object from each provided method to its provider's job. Stops loading once `wanted` is found.
 Json providers(const Setup &setup, const CallOptions &options, std::string_view wanted = {}) {
   Json found = Json::object();
-  for (const PluginFile &plugin : setup.enabled_plugins()) {
-    if (!plugin.is_bundled() || found[wanted].exists()) break;
+  auto plugins = setup.enabled_plugins();
+  std::erase_if(plugins, [](const PluginFile &plugin) { return !plugin.is_bundled(); });
+  // Each load costs time, so the plugin whose id starts like the method is asked first.
+  std::ranges::stable_partition(
+      plugins, [&](const PluginFile &plugin) { return plugin.id.starts_with(split(wanted, '.').front()); });
+  for (const PluginFile &plugin : plugins) {
+    if (found[wanted].exists()) break;
     for (const std::string &method : run_plugin(setup, plugin, "describe", {}, {}).description["provides"].strings()) {
       found.set(method, job_for(setup, plugin, method, {}, options.track_dependencies));
     }

@@ -110,8 +110,7 @@ void LiveCard::publish() {
   for (const PluginFile &plugin : setup_->enabled_plugins()) {
     const Slot &slot = slots_[plugin.id];
     // After an outage, a bundled plugin's old section may show what the mended config hides.
-    if (plugin.is_bundled() && (!slot.done || (last_edition_.empty() && slot.running.valid() && !slot.done->failure)))
-      return;
+    if (plugin.is_bundled() && (!slot.done || (withdrawn_ && slot.running.valid() && !slot.done->failure))) return;
     contributions.push_back(slot.done ? slot.done : not_yet(plugin));
   }
   auto [card, reports] = merge_card(*setup_, contributions);
@@ -119,18 +118,25 @@ void LiveCard::publish() {
   const auto key = signing_key(*setup_, key_rests_on_);
   listener_.on_reports(reports);
 
-  Edition edition{std::move(card), key ? jwks_of(*key) : Json(), setup_->config["server"]["cors_preflight"].is_true()};
-  // ECDSA signatures differ each time, so signing an unchanged card would change its ETag.
-  std::string unsigned_edition = concat(compact_json(edition.card), compact_json(edition.jwks), edition.cors_preflight);
-  if (unsigned_edition == last_edition_) return;
-  if (key) sign_card(edition.card, *key);
-  listener_.on_edition(edition);
-  last_edition_ = std::move(unsigned_edition);
+  // ECDSA signatures differ each time, so signing an unchanged card again would change its ETag.
+  Json jwks = key ? jwks_of(*key) : Json();
+  std::string unsigned_text = compact_json(card) + compact_json(jwks);
+  const bool cors_preflight = setup_->config["server"]["cors_preflight"].is_true();
+  if (unsigned_text != unsigned_text_) {
+    if (key) sign_card(card, *key);
+    edition_ = {std::move(card), std::move(jwks)};
+    unsigned_text_ = std::move(unsigned_text);
+  } else if (!withdrawn_ && cors_preflight == edition_.cors_preflight) {
+    return;
+  }
+  edition_.cors_preflight = cors_preflight;
+  withdrawn_ = false;
+  listener_.on_edition(edition_);
 }
 
 void LiveCard::withdraw(const std::string &reason) {
   listener_.on_reports({Report::warning(reason + "; the answer is 503 until that is mended")});
-  if (!std::exchange(last_edition_, "").empty()) listener_.on_edition({});
+  if (!std::exchange(withdrawn_, true)) listener_.on_edition({});
 }
 
 }  // namespace cowork

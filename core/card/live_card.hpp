@@ -55,7 +55,9 @@ class LiveCard {
   bool setup_failed_ = false;
   std::map<std::string, Slot> slots_;
   Dependencies key_rests_on_;
-  std::string last_edition_;
+  Edition edition_;
+  std::string unsigned_text_;
+  bool withdrawn_ = false;
   std::jthread thread_;
 };
 

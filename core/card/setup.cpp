@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "card/schemas.hpp"

@@ -4,38 +4,29 @@
 #include <Poco/Net/HTTPClientSession.h>
 #include <Poco/Net/HTTPRequest.h>
 #include <Poco/Net/NetException.h>
-#include <Poco/Net/RejectCertificateHandler.h>
-#include <Poco/Net/SSLException.h>
-#include <Poco/Net/SSLManager.h>
-#include <Poco/Net/SecureStreamSocket.h>
 #include <fcntl.h>
 #include <sys/socket.h>
 
 #include <array>
+#include <boost/dll/shared_library.hpp>
 #include <csignal>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "net/tls/module.hpp"
 
 namespace cowork {
 namespace {
 
 namespace net = Poco::Net;
 
-net::Context::Ptr tls_context() {
-  static const net::Context::Ptr context = [] {
-    net::Context::Params params;
-    // Anything less than strict skips the host name check for local addresses.
-    params.verificationMode = net::Context::VERIFY_STRICT;
-    params.loadDefaultCAs = true;
-    net::Context::Ptr made = new net::Context(net::Context::TLS_CLIENT_USE, params);
-    made->requireMinimumProtocol(net::Context::PROTO_TLSV1_2);
-    net::SSLManager::instance().initializeClient(nullptr, new net::RejectCertificateHandler(false), made);
-    return made;
-  }();
-  return context;
+void start_tls(net::StreamSocket &socket, const std::string &host) {
+  // Never unloaded: sockets that it made may outlive any owner.
+  static const auto *const module = new boost::dll::shared_library(private_library_folder() / "tls.so");
+  if (const char *fault = module->get<decltype(cowork_start_tls)>("cowork_start_tls")(socket, host)) throw Error(fault);
 }
 
 std::vector<net::IPAddress> addresses_of(const std::string &host) {
@@ -47,11 +38,6 @@ std::vector<net::IPAddress> addresses_of(const std::string &host) {
 [[noreturn]] void rethrow_without_address() {
   try {
     throw;
-  } catch (const net::CertificateValidationException &) {
-    throw Error("its TLS certificate is for another host name");
-  } catch (const net::SSLException &error) {
-    if (!contains(error.message(), "certificate verify failed")) throw Error("TLS failed; does it speak https?");
-    throw Error("its TLS certificate is not trusted; for a private authority, set SSL_CERT_FILE");
   } catch (const net::DNSException &) {
     throw Error("its host name was not found");
   } catch (const net::NoMessageException &) {
@@ -114,11 +100,7 @@ void HttpExchange::connect(const WebAddress &address, double timeout_s) {
     if (error != 0) continue;
     socket.setBlocking(true);
     socket.setNoDelay(true);
-    if (address.secure) {
-      auto secured = net::SecureStreamSocket::attach(socket, address.host, tls_context());
-      secured.verifyPeerCertificate(address.host);
-      socket = secured;
-    }
+    if (address.secure) start_tls(socket, address.host);
     session_ = std::make_unique<net::HTTPClientSession>(socket);
     // Otherwise Poco drops this connection and makes one of its own.
     session_->setKeepAlive(true);

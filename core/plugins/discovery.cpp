@@ -46,12 +46,4 @@ std::vector<PluginFile> discover_plugins(const std::vector<PluginFolder> &folder
   return plugins;
 }
 
-Path own_executable() {
-  // Asked once: the link changes if the file is replaced while we run.
-  static const Path executable = std::filesystem::read_symlink("/proc/self/exe");
-  return executable;
-}
-
-Path private_library_folder() { return own_executable().parent_path().parent_path() / "lib/cowork-host"; }
-
 }  // namespace cowork

@@ -29,8 +29,4 @@ struct PluginFolder {
 std::vector<PluginFile> discover_plugins(const std::vector<PluginFolder> &folders, Dependencies &rests_on,
                                          std::vector<std::string> &warnings);
 
-// The installed tree is found from the running program, so it can be moved.
-Path own_executable();
-Path private_library_folder();
-
 }  // namespace cowork

@@ -2,9 +2,9 @@
 
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
+#include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "plugins/discovery.hpp"
 
 namespace cowork {
 

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
+#include "profile/database.hpp"
 #include "profile/state.hpp"
 
 namespace cowork {
@@ -49,6 +50,15 @@ Json cached(std::string_view slot, std::string_view inputs, const std::function<
   Json value = compute();
   store(file, inputs_digest, value);
   return value;
+}
+
+Json cached_until_written(const Path &profile, std::string_view slot, std::string_view other_inputs,
+                          const std::function<Json()> &compute) {
+  const auto [file, log] = Database::files_in(profile);
+  const std::string inputs = concat(stamp_of(file.c_str()), ' ', stamp_of(log.c_str()), ' ', other_inputs);
+  // A commit shows only once its -wal is flushed, which a busy disk can delay by seconds.
+  if (!has_rested(file, 500) || !has_rested(log, 10'000)) return compute();
+  return cached(concat("at rest ", slot, ' ', profile), inputs, compute);
 }
 
 }  // namespace cowork

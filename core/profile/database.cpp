@@ -32,7 +32,8 @@ std::string uri_of(const Path &file, std::string_view query) {
 Path real_file(const Path &profile) {
   std::error_code error;
   const Path file = Database::file_in(profile);
-  return std::filesystem::is_symlink(file, error) ? std::filesystem::weakly_canonical(file, error) : file;
+  const Path target = std::filesystem::is_symlink(file, error) ? std::filesystem::canonical(file, error) : file;
+  return error ? file : target;
 }
 
 }  // namespace

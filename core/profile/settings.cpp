@@ -84,12 +84,18 @@ Setting unsealed_setting(const Path &profile, std::string_view category) {
 
 Setting derived_setting(const Path &profile, std::string_view category, std::string_view purpose,
                         const std::function<Json(JsonView)> &derive) {
-  Setting setting = read_setting(profile, category, [&](const Row &row) {
-    return cached(concat(purpose, ' ', profile), concat(machine_id(profile), ' ', row.checksum, ' ', row.stored),
-                  [&] { return derive(unseal(row, profile)); });
+  Json known = cached_until_written(profile, purpose, concat(stamp_of(machine_id_file(profile).c_str())), [&] {
+    Setting setting = read_setting(profile, category, [&](const Row &row) {
+      return cached(concat(purpose, ' ', profile), concat(machine_id(profile), ' ', row.checksum, ' ', row.stored),
+                    [&] { return derive(unseal(row, profile)); });
+    });
+    if (setting.state == Setting::State::absent) setting.value = derive(setting.value);
+    return Json::object({{"state", static_cast<int>(setting.state)},
+                         {"value", std::move(setting.value)},
+                         {"problem", setting.problem}});
   });
-  if (setting.state == Setting::State::absent) setting.value = derive(setting.value);
-  return setting;
+  return {static_cast<Setting::State>(known["state"].integer().value_or(0)), known.take("value"),
+          known["problem"].string()};
 }
 
 std::vector<Path> settings_files(const Path &profile) {

@@ -58,6 +58,10 @@ bool Arguments::names_the_command() const {
 
 bool Arguments::has(std::string_view option) const { return std::ranges::count(given_, option, &Given::name) > 0; }
 
+bool Arguments::has_unknown_option() const {
+  return std::ranges::any_of(given_, [&](const Given &given) { return option_named(given.name) == nullptr; });
+}
+
 Places Arguments::places() const {
   Places places;
   for (const auto &[name, value] : given_) {

@@ -12,6 +12,7 @@ class Arguments {
 
   [[nodiscard]] bool names_the_command() const;
   [[nodiscard]] bool has(std::string_view option) const;
+  [[nodiscard]] bool has_unknown_option() const;
   [[nodiscard]] const std::vector<std::string> &words() const { return words_; }
   [[nodiscard]] Places places() const;
 

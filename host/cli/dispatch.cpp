@@ -59,7 +59,8 @@ int run(const std::vector<std::string> &line, const Command &command, const std:
     console::print(command_help(command, related));
     return exit_done;
   }
-  if (!related.empty() && arguments.words().size() > command.words.size()) refuse_unknown(arguments.words(), table);
+  const bool has_extra_word = !related.empty() && arguments.words().size() > command.words.size();
+  if (has_extra_word && !arguments.has_unknown_option()) refuse_unknown(arguments.words(), table);
   const int status = command.run(arguments.invocation());
   return status == exit_done && arguments.has("strict") && console::has_warned() ? exit_said_no : status;
 }

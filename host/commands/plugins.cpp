@@ -4,6 +4,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/json_write.hpp"
+#include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "card/merge.hpp"
@@ -83,7 +84,7 @@ int new_plugin(const Invocation &invocation) {
     throw Error("a bundled plugin has the id ", name, "; choose another name");
   if (!std::filesystem::create_directory(name))
     throw Error(name, " exists already; choose another name, or move it away");
-  const Path prefix = private_library_folder().parent_path().parent_path();
+
   for (const auto &[file, text] :
        {std::pair{std::string("CMakeLists.txt"), embedded::project_cmake}, {name + ".cpp", embedded::project_source}}) {
     write_file_atomically(Path(name) / file, replace_all(text, "{{name}}", name), WriteMode::create);
@@ -91,8 +92,8 @@ int new_plugin(const Invocation &invocation) {
         Path(name) / file, std::filesystem::status(name).permissions() & static_cast<std::filesystem::perms>(0666));
   }
   console::print(concat("Wrote ", name, "/. To build it and try it:\n\n  cmake -S ", name, " -B ", name,
-                        "/build -DCMAKE_PREFIX_PATH=", shell_word(prefix.native()), "\n  cmake --build ", name,
-                        "/build\n  cowork-host plugins check ", name, "/build/", name,
+                        "/build -DCMAKE_PREFIX_PATH=", shell_word(install_prefix().native()), "\n  cmake --build ",
+                        name, "/build\n  cowork-host plugins check ", name, "/build/", name,
                         ".so\n\nThen copy that file into cowork-host/plugins/ in your profile.\n"));
   return exit_done;
 }

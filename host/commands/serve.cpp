@@ -2,6 +2,7 @@
 #include <list>
 #include <set>
 
+#include "base/own_files.hpp"
 #include "base/subprocess.hpp"
 #include "cli/console.hpp"
 #include "cli/plugin_commands.hpp"

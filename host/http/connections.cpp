@@ -44,7 +44,14 @@ Connection::Connection(int descriptor, const net::SocketAddress &peer, Connectio
 
 Connection::~Connection() { all_.remove(*this); }
 
+void Connection::refuse() {
+  const Response &refusal = error_response(400);
+  answer(refusal.head + closing_lines(false), refusal.body, true);
+}
+
 void Connection::close() {
+  // At some faults, such as a Content-Length that is no number, Poco hangs up without a word.
+  if (request_bytes_ > 0) refuse();
   // First, so that nobody shuts down a descriptor whose number has been reused.
   all_.remove(*this);
   StreamSocketImpl::close();
@@ -71,15 +78,15 @@ int Connection::receiveBytes(void *buffer, int length, int /*flags*/) {
   unread_.remove_prefix(count);
   request_bytes_ += count;
   if (request_bytes_ > max_request_bytes) throw net::MessageException("too large");
+  // Poco would wait for the end of a line, which a TLS handshake need not have.
+  if (request_bytes_ == count && *static_cast<const char *>(buffer) == '\x16') throw net::MessageException("TLS");
   return static_cast<int>(count);
 }
 
 // Poco writes only two things by itself: an invitation to send a body, and a bare 400.
 int Connection::sendBytes(const void *buffer, int length, int /*flags*/) {
-  if (!std::string_view(static_cast<const char *>(buffer), static_cast<size_t>(length)).substr(8).starts_with(" 100")) {
-    const Response &refusal = error_response(400);
-    answer(refusal.head + closing_lines(false), refusal.body, true);
-  }
+  if (!std::string_view(static_cast<const char *>(buffer), static_cast<size_t>(length)).substr(8).starts_with(" 100"))
+    refuse();
   return length;
 }
 

@@ -43,6 +43,7 @@ class Connection : public Poco::Net::StreamSocketImpl {
  private:
   friend class Connections;
   bool fill();
+  void refuse();
 
   Connections &all_;
   Poco::Net::SocketAddress peer_, own_;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "profile/cache.hpp"
 #include "profile/database.hpp"
 
 namespace cowork {
@@ -86,9 +87,7 @@ std::vector<Task> tasks_from_whole_table(Database &database, const std::string &
   return tasks;
 }
 
-}  // namespace
-
-std::vector<Task> cowork_tasks(const Path &profile, const std::string &model, size_t count) {
+std::vector<Task> read_tasks(const Path &profile, const std::string &model, size_t count) {
   std::vector<Task> tasks;
   Database::read(profile, [&](Database &database) {
     if (!database.has_table("llm_call_events")) return;
@@ -100,6 +99,25 @@ std::vector<Task> cowork_tasks(const Path &profile, const std::string &model, si
     }
     tasks = tasks_from_whole_table(database, model, count);
   });
+  return tasks;
+}
+
+}  // namespace
+
+std::vector<Task> cowork_tasks(const Path &profile, const std::string &model, size_t count) {
+  if (count == SIZE_MAX) return read_tasks(profile, model, count);
+  const Json rows = cached_until_written(profile, "recent tasks", concat(count, ' ', model), [&] {
+    Json list = Json::array();
+    for (const Task &task : read_tasks(profile, model, count)) {
+      list.push(Json::array({task.time_ms, task.completed, task.cost_usd, task.duration_ms, task.provider}));
+    }
+    return list;
+  });
+  std::vector<Task> tasks;
+  for (const JsonView row : rows.items()) {
+    tasks.push_back({row.at(0).integer().value_or(0), row.at(1).is_true(), row.at(2).number().value_or(-1),
+                     row.at(3).number().value_or(0), row.at(4).string()});
+  }
   return tasks;
 }
 

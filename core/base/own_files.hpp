@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/error.hpp"
+
+namespace cowork {
+
+// The installed tree is found from the running program, so it can be moved.
+
+inline const Path &own_executable() {
+  // Asked once: the link changes if the file is replaced while we run.
+  static const Path executable = std::filesystem::read_symlink("/proc/self/exe");
+  return executable;
+}
+
+inline Path install_prefix() { return own_executable().parent_path().parent_path(); }
+inline Path private_library_folder() { return install_prefix() / "lib/cowork-host"; }
+
+}  // namespace cowork
