@@ -1,0 +1,43 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+# Test code is quicker to build than to optimise.
+add_compile_options(-O0)
+add_subdirectory(plugins)
+include_directories(. ${PROJECT_SOURCE_DIR}/plugins)
+
+add_executable(mock-mcp mcp/mock_server.cpp)
+target_link_libraries(mock-mcp PRIVATE cowork_base)
+
+add_library(test_support STATIC support/cowork_database.cpp support/sockets.cpp support/test_profile.cpp)
+target_link_libraries(test_support PUBLIC cowork_base Poco::Net PRIVATE SQLite::SQLite3)
+set(COWORK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real inputs; the tests that need them are skipped without")
+target_compile_definitions(test_support PRIVATE
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" DATA_FOLDER="${COWORK_SHARED_DATA}")
+
+add_library(fuzzed_parsers STATIC fuzz/parsers.cpp)
+target_link_libraries(fuzzed_parsers PUBLIC cowork_plugins skills-parts mcp-parts)
+add_library(fuzz_entry OBJECT fuzz/main.cpp)
+target_link_libraries(fuzz_entry PUBLIC fuzzed_parsers)
+if(COWORK_FUZZ)
+  add_executable(cowork-fuzz)
+  target_link_libraries(cowork-fuzz PRIVATE fuzz_entry)
+  target_link_options(cowork-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp mcp/*_test.cpp)
+add_executable(cowork-tests support/main.cpp support/mock_http.cpp ${sources})
+target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_card estimator-parts model-pricing-parts
+  Poco::NetSSL OpenSSL::SSL Catch2::Catch2)
+target_compile_definitions(cowork-tests PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
+add_dependencies(cowork-tests product mock-mcp test_plugins)
+
+set(properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)
+catch_discover_tests(cowork-tests TEST_SPEC "[threads]" PROPERTIES ${properties} LABELS threads)
+catch_discover_tests(cowork-tests TEST_SPEC "[uninstrumented]" PROPERTIES ${properties} LABELS uninstrumented)
+catch_discover_tests(cowork-tests TEST_SPEC "~[threads]~[uninstrumented]" PROPERTIES ${properties})
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(cowork-bench ${sources})
+target_link_libraries(cowork-bench PRIVATE test_support)
+add_dependencies(cowork-bench product mock-mcp test_plugins)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bench/profiles.hpp"
+
+namespace cowork::bench {
+
+void card_suite(Scorecard &scores, unsigned seed);
+void estimate_suite(Scorecard &scores, unsigned seed);
+void plugins_suite(Scorecard &scores, unsigned seed);
+void commands_suite(Scorecard &scores, unsigned seed);
+void refresh_suite(Scorecard &scores, unsigned seed);
+void server_suite(Scorecard &scores, unsigned seed);
+
+}  // namespace cowork::bench

@@ -1,0 +1,156 @@
+#include "base/unicode.hpp"
+#include "support/catch.hpp"
+#include "support/cowork_database.hpp"
+
+namespace cowork::test {
+
+TEST_CASE("the card of a real profile is CoWork's but for the stated differences") {
+  if (!has_real_data()) return;
+  const Path data = data_folder() / "cowork";
+  TestProfile profile;
+  const std::string name = GENERATE("profile", "profile-v0.5.51");
+  profile.copy_in(data / name);
+  const Run first = profile.run({"agent-card", "--cowork-dir", data / "install"});
+  const Json card = first.json();
+  const Json theirs = parse_json(contents(data / "expected/card-served-bundled.json"));
+
+  REQUIRE(card["skills"].size() == theirs["skills"].size());
+  for (const JsonView skill : theirs["skills"].items()) {
+    Json expected = skill;
+    // CoWork clips by UTF-16 units, and this description has emoji.
+    if (skill["id"].text() == "uebersetzung")
+      expected.set("description",
+                   clip(parse_json(contents(profile.folder / "skills/uebersetzung.json"))["description"].text(), 500));
+    CHECK(json(card["skills"].find("id", skill["id"].text())) == json(expected));
+  }
+  const Json ours = hints(card);
+  const Json their_hints = hints(theirs);
+  CHECK(ours["builtInTools"].size() == 270);
+  for (const JsonView tool : their_hints["builtInTools"].items()) {
+    const JsonView same = ours["builtInTools"].find("name", tool["name"].text());
+    if (same.exists()) CHECK(json(same) == json(tool));
+  }
+  CHECK(each(ours["connectors"], "id") == each(their_hints["connectors"], "id"));
+  CHECK(each(ours["connectors"], "name") == each(their_hints["connectors"], "name"));
+  CHECK(each(ours["connectors"], "toolsSource") == "cached cached none");
+  const JsonView tools = ours["connectors"].at(0)["tools"];
+  CHECK(each(tools, "name") == each(their_hints["connectors"].at(0)["tools"], "name"));
+  CHECK(each(tools, "readOnly") == "true false null false false null null null null");
+  CHECK(each(tools, "destructive") == "false true false true null null null null null");
+  CHECK(each(tools, "reversible") == "true false null false null null null null null");
+  for (const auto [key, value] : their_hints["model"].members()) CHECK(json(ours["model"][key]) == json(value));
+  CHECK_FALSE(ours["gaps"].exists());
+  CHECK(card["version"].text() == "0.5.51");
+
+  CHECK(profile.run({"agent-card", "--cowork-dir", data / "install"}).out == first.out);
+  CHECK_THAT(first.out + first.errors + TestProfile::all_bytes_in(profile.home), !says("CANARY"));
+  CHECK((contents(profile.folder / "cowork-os.db") == contents(data / name / "cowork-os.db")));
+  CHECK_FALSE(is_present(profile.folder / "cowork-os.db-wal"));
+}
+
+TEST_CASE("the built-in tools are those of the installed release") {
+  if (!has_real_data()) return;
+  const auto [version, releases] =
+      GENERATE(table<std::string, std::string>({{"0.5.51", "0.5.51"}, {"0.10.0", "later"}, {"", "later"}}));
+  TestProfile profile;
+  profile.write("app/package.json", R"({"version": ")" + version + "\"}");
+  const std::string table = contents(data_folder() / "cowork/builtin-tools.tsv");
+  const Json tools = hints(profile.json({"agent-card", "--cowork-dir", profile.folder / "app"}))["builtInTools"];
+  size_t expected = 0;
+  for (const auto line : split(trim(table), '\n')) {
+    const auto row = split(line, '\t');
+    if (row[3] != "all" && row[3] != releases) continue;
+    ++expected;
+    const JsonView tool = tools.find("name", row[0]);
+    CHECK(tool["costClass"].text() == row[2]);
+    CHECK(tool["readOnly"].boolean() == (row[1] == "unrated" ? std::nullopt : std::optional(row[1] == "read")));
+    CHECK(tool["destructive"].is_true() == (row[1] == "destructive"));
+  }
+  CHECK(tools.size() == expected);
+}
+
+TEST_CASE("a card says what it is and takes no tasks") {
+  const TestProfile profile;
+  const Json card = profile.card();
+  CHECK_THAT(card["description"].string(), says("runs on its user's machine") && says("does not take tasks over A2A"));
+  CHECK(json(card["supportedInterfaces"]) == "[]");
+  CHECK(each(card["capabilities"]["extensions"], "uri") == "urn:cowork-os:agent-card:tool-hints:v1");
+  CHECK(each(card["capabilities"]["extensions"], "required") == "false");
+}
+
+TEST_CASE("another agent's card has nothing of CoWork's") {
+  const TestProfile profile;
+  CoworkDatabase(profile).set("llm", R"({"modelKey": "sonnet-4-6"})");
+  profile.configure("[cowork]\nenabled = false\n");
+  CHECK_THAT(profile.run({"agent-card"}).errors, says("config.toml:2") && says("give it a name"));
+  profile.configure(
+      "[cowork]\nenabled = false\n[card]\nname = 'Other'\n[plugins.builtin-tools.risk]\nwipe = 'destructive'\n");
+  const Run run = profile.run({"agent-card", "--strict"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, !says("CoWork") && !says("sonnet"));
+  CHECK(
+      json(hints(run.json())["builtInTools"]) ==
+      json(R"([{"name": "wipe", "readOnly": false, "destructive": true, "reversible": false, "costClass": "local"}])"));
+}
+
+TEST_CASE("a wrong config is an error with file and line and the nearest key") {
+  const auto [config, message] = GENERATE(table<std::string, std::string>({
+      {"[server]\nprot = 1", "config.toml:2: server.prot is not a known key; did you mean \"port\"?"},
+      {"[server]\nport = 70000", "config.toml:2: server.port must be at most 65535"},
+      {"\n[cowork]\nenabled = \"true\"", "config.toml:3: cowork.enabled must be true or false"},
+      {"[plugins.skills]\n\ndir = []", "config.toml:3: plugins.skills.dir is not a known key; did you mean \"dirs\"?"},
+      {"[plugins.mcp.servers.a]\nenv = 'CANARY'", "config.toml:2: plugins.mcp.servers.a.env must be an object"},
+      {"[card]\ndocumentation_url = 'javascript:x'", "config.toml:2: card.documentation_url must start with"},
+      {"[card", "config.toml: not valid TOML at line 1"},
+  }));
+  const TestProfile profile;
+  profile.configure(config);
+  const Run run = profile.run({"agent-card"});
+  CHECK(run.status == 2);
+  CHECK(run.out.empty());
+  CHECK_THAT(run.errors, says(message) && !says("CANARY"));
+}
+
+TEST_CASE("a section that no plugin fills is null with a gap") {
+  const TestProfile profile;
+  profile.configure("[plugins.mcp]\nenabled = false\n[plugins.skill]\n");
+  const Run run = profile.run({"agent-card"});
+  CHECK(json(hints(run.json())["connectors"]) == "null");
+  CHECK(each(hints(run.json())["gaps"], "section") == "connectors");
+  CHECK_THAT(run.errors, says("config.toml:3: there is no plugin \"skill\"; did you mean \"skills\"?"));
+  CHECK(run.status == 0);
+  CHECK(profile.run({"--strict", "agent-card"}).status == 1);
+}
+
+TEST_CASE("the command line names each mistake") {
+  const auto [args, message] = GENERATE(table<Args, std::string>({
+      {{"agent-crad"}, "did you mean \"agent-card\"?"},
+      {{"agent-card", "shwo", "x"}, "did you mean \"agent-card show\"?"},
+      {{"tasks"}, "tasks backtest"},
+      {{"agent-card", "--form", "text"}, "did you mean --format?"},
+      {{"agent-card", "--format", "xml"}, "one of json, text, html"},
+      {{"agent-card", "--json", "--json"}, "--json is given twice"},
+      {{"agent-card", "publish", "maybe"}, "not one of on, off, status"},
+      {{"agent-card", "verify", "x"}, "--key is missing"},
+      {{"models", "price"}, "ID is missing"},
+      {{"tasks", "plan", "--estimate", "x", "--model", "--json"}, "--model needs a value"},
+      {{"tasks", "plan", "--estimate", "x", "--modle", "m"}, "did you mean --model?"},
+      {{"agent-card", "--user-data-dir", "nowhere"}, "nowhere: no such folder"},
+      {{"agent-card", "--profile", "work"}, "there is no profile \"work\""},
+      {{"agent-card", "--cowork-dir=nowhere"}, "check --cowork-dir"},
+      {{"serve", "--port", "70000"}, "from 0 to 65535"},
+  }));
+  const Run run = TestProfile().run(args);
+  CHECK(run.status == 2);
+  CHECK(run.out.empty());
+  CHECK_THAT(run.errors, says(message));
+}
+
+TEST_CASE("help lists the plugins' commands even with a broken config") {
+  const TestProfile profile;
+  profile.configure("[");
+  CHECK_THAT(profile.run({"--help"}).out, says("agent-card diff OLD [NEW]") && says("models price ID"));
+  CHECK_THAT(profile.run({"tasks", "plan", "-h"}).out, says("--model ID"));
+}
+
+}  // namespace cowork::test

@@ -1,0 +1,107 @@
+#include "support/catch.hpp"
+#include "support/cowork_database.hpp"
+
+namespace cowork::test {
+namespace {
+
+std::string rates(JsonView price) {
+  return price["class"].text() == "metered"
+             ? compact_json(price["inputPer1M"]) + '/' + compact_json(price["outputPer1M"])
+             : price["class"].string();
+}
+
+Json price_of(const TestProfile &profile, const std::string &id, const std::string &provider = "") {
+  Args args = {"models", "price", id, "--json"};
+  if (!provider.empty()) args.push_back("--provider=" + provider);
+  return profile.json(args);
+}
+
+}  // namespace
+
+TEST_CASE("a price is the model's own or unknown") {
+  const auto [id, provider, expected] = GENERATE(table<std::string, std::string, std::string>({
+      {"gpt-5.4-mini", "", "0.75/4.5"},
+      {"gpt-5.4-micro", "openai", "unknown"},
+      {"claude-opus-4-6-20260101", "", "5/25"},
+      {"claude-opus-4", "anthropic", "unknown"},
+      {"sonnet-4-6[1m]", "anthropic", "3/15"},
+      {"Claude-Sonnet-4.5", "", "3/15"},
+      {"gpt-oss-120b", "", "unknown"},
+      {"gpt-oss-120b", "cerebras", "0.35/0.75"},
+      {"gpt-4o", "github-copilot", "unknown"},
+      {"us.anthropic.claude-sonnet-4-5-20250929", "amazon-bedrock", "3.3/16.5"},
+      {"eu.anthropic.claude-sonnet-4-6", "bedrock", "unknown"},
+      {"cohere/north-mini-code:free", "", "0/0"},
+      {"llama3.2:latest", "", "unknown"},
+      {"llama3.2:latest", "ollama", "local"},
+      {"gpt-oss:120b-cloud", "ollama", "unknown"},
+  }));
+  CAPTURE(id, provider);
+  CHECK(rates(price_of(TestProfile(), id, provider)) == expected);
+}
+
+TEST_CASE("the default model is found for each kind of provider") {
+  const auto [settings, expected] = GENERATE(table<std::string, std::string>({
+      {R"({"modelKey": " sonnet-3-5 "})", "sonnet-4-5 3/15"},
+      {R"({"providerType": "openai"})", "gpt-6-astra 10/50"},
+      {R"({"providerType": "openai", "openai": {"model": "gpt-5", "authMethod": "oauth"}})", "gpt-5 unknown"},
+      {R"({"providerType": "gemini", "gemini": {"model": ""}})", "gemini-2.5-flash 0.3/2.5"},
+      {R"({"providerType": "amazon-bedrock", "modelKey": "sonnet-4-6"})", "anthropic.claude-sonnet-4-6 unknown"},
+      {R"({"providerType": "bedrock", "bedrock": {"model": "arn:aws:bedrock:r:123:application-inference-profile/x1"}})",
+       "x1 unknown"},
+      {R"({"providerType": "azure", "azure": {"deployments": ["", "gpt-4o"]}})", "gpt-4o unknown"},
+      {R"({"providerType": "ollama", "ollama": {"baseUrl": "http://192.168.1.4:11434"}})", "llama3.2 local"},
+      {R"({"providerType": "ollama", "ollama": {"baseUrl": "https://ollama.com"}})", "llama3.2 unknown"},
+      {R"({"providerType": "mlx", "customProviders": {"mlx": {"model": "/Users/me/models/qwen"}}})", "qwen local"},
+      {R"({"providerType": "glm", "customProviders": {"glm": {"model": "glm-5"}}})", "glm-5 1/3.2"},
+      {R"({"providerType": "moa", "moa": {"presets": [{"id": "a", "enabled": false}, {"id": "b"}]}})", "b unknown"},
+      {R"({"providerType": "openai-compatible"})", " unknown"},
+  }));
+  const TestProfile profile;
+  CoworkDatabase(profile).set("llm", settings);
+  const Json model = hints(profile.card())["model"];
+  CHECK(model["model"].string() + ' ' + rates(model) == expected);
+}
+
+TEST_CASE("CoWork's catalog wins when newer and the config's always") {
+  const TestProfile profile;
+  const auto cowork_catalog = [&](std::string_view date) {
+    profile.write("model-metadata-cache.json",
+                  concat(R"({"fetchedAt": ")", date,
+                         R"(", "models": {"gpt-5": {"provider": "openai", "input": 7, "output": 8}}})"));
+  };
+  cowork_catalog("2026-01-01");
+  CHECK(rates(price_of(profile, "gpt-5")) == "1.25/10");
+  cowork_catalog("2027-01-01T10:00:00Z");
+  CHECK_THAT(profile.run({"models", "price", "gpt-5"}).out,
+             says("$7 input") && says("model-metadata-cache.json") && says("2027-01-01"));
+
+  profile.write("api.json", R"({"openai": {"models": {"gpt-5": {"cost": {"input": 2, "output": 3}}}},
+      "reseller": {"models": {"nvidia/nemotron-3-ultra-550b-a55b": {"cost": {"input": 0, "output": 0}}}}})");
+  profile.configure("plugins.model-pricing.catalogs = ['../api.json']");
+  CHECK(rates(price_of(profile, "gpt-5")) == "2/3");
+  CHECK(rates(price_of(profile, "nvidia/nemotron-3-ultra-550b-a55b", "openrouter")) == "unknown");
+  CHECK(rates(price_of(profile, "nvidia/nemotron-3-ultra-550b-a55b")) == "unknown");
+}
+
+TEST_CASE("LiteLLM's real catalog is read") {
+  if (!has_real_data()) return;
+  const TestProfile profile;
+  profile.configure(concat("plugins.model-pricing.catalogs = ['", data_folder(), "/prices/litellm-prices.json']"));
+  CHECK(rates(price_of(profile, "gpt-4o-2024-05-13")) == "5/15");
+  CHECK(rates(price_of(profile, "o1-pro")) == "150/600");
+  CHECK(rates(price_of(profile, "claude-sonnet-4-5@20250929", "google-vertex")) == "3/15");
+  CHECK(rates(price_of(profile, "us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", "bedrock")) == "3.6/18");
+  CHECK(rates(price_of(profile, "openrouter/auto", "openrouter")) == "unknown");
+  CHECK(rates(price_of(profile, "openai/gpt-oss-120b", "wandb")) == "unknown");
+}
+
+TEST_CASE("the config can state a price that no catalog has") {
+  const TestProfile profile;
+  profile.configure("[plugins.model-pricing]\nmodel = 'own'\ninput_per_1m = 1.5\noutput_per_1m = 2\n");
+  CHECK(rates(hints(profile.card())["model"]) == "1.5/2");
+  profile.configure("[plugins.model-pricing]\nmodel = 'own'\ninput_per_1m = 1.5\n");
+  CHECK_THAT(profile.run({"agent-card"}).errors, says("needs both input_per_1m and output_per_1m"));
+}
+
+}  // namespace cowork::test

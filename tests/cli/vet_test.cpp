@@ -1,0 +1,118 @@
+#include <span>
+
+#include "support/catch.hpp"
+#include "support/mock_http.hpp"
+
+namespace cowork::test {
+namespace {
+
+constexpr std::string_view minimal =
+    R"({"name": "A", "description": "d", "version": "1", "capabilities": {}, "defaultInputModes": ["text/plain"],
+  "defaultOutputModes": ["text/plain"], "skills": [], "securitySchemes": {"b": {"httpAuthSecurityScheme": {"scheme": "bearer"}}},
+  "supportedInterfaces": [{"url": "https://a.example", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]})";
+
+constexpr std::string_view hostile =
+    R"x({"name": "</title><script>alert(1)</script>", "description": "\u001b[2J<img src=x onerror=alert(2)>",
+  "documentationUrl": "javascript:alert(3)", "skills": [{"name": "gpj.\u202eexe", "description": "\u009b31m\" onclick=\"alert(4)"}],
+  "capabilities": {"extensions": [{"uri": "urn:cowork-os:agent-card:tool-hints:v1", "params": {"connectors": [{"name": "<iframe>\nModel  free", "tools": [
+    {"name": "wipe_disk", "destructive": true}, {"name": "look", "readOnly": true},
+    {"name": "a_very_long_name_that_would_push_a_narrow_page_sideways_if_it_could_not_break"}]}]}}]}})x";
+
+Run validate(std::string_view card) { return TestProfile().run({"agent-card", "validate", "-"}, card); }
+
+}  // namespace
+
+TEST_CASE("validate agrees with the labels of the public cards and names their faults") {
+  if (!has_real_data()) return;
+  const TestProfile profile;
+  const std::string table = contents(data_folder() / "a2a/cards/SOURCES.tsv");
+  const auto lines = split(trim(table), '\n');
+  REQUIRE(lines.size() == 29);
+  for (const auto line : std::span(lines).subspan(1)) {
+    const auto row = split(line, '\t');
+    CAPTURE(row[0]);
+    const Run run = profile.run({"agent-card", "validate", data_folder() / "a2a/cards" / row[0], "--json"});
+    CHECK(run.status == (row[5] == "valid-1.0" ? 0 : 1));
+    const Json report = run.json();
+    for (const auto word : split(row[6].substr(std::min(row[6].find("1.0: "), row[6].size())), ' ')) {
+      if (word.starts_with('/')) CHECK(report["problems"].find("pointer", word).exists());
+    }
+  }
+}
+
+TEST_CASE("validate tells problems from notes and says what to change") {
+  CHECK_THAT(validate(minimal).out, says("note: /skills is empty") && says("A valid A2A 1.0 card"));
+  CHECK_THAT(validate("{}").out, says("8 problems") && says("problem: /defaultOutputModes is missing"));
+  CHECK_THAT(validate(replace_all(minimal, "protocolBinding", "protocol_binding")).out,
+             says("/supportedInterfaces/0/protocol_binding is in snake_case; write protocolBinding"));
+  CHECK_THAT(validate(R"({"url": "https://a.example"})").out,
+             says("A2A 0.3") && says("move it to supportedInterfaces[0].url"));
+  CHECK(validate("{").status == 1);
+
+  const std::string ours = compact_json(TestProfile().card());
+  CHECK(validate(ours).status == 0);
+  CHECK_THAT(validate(replace_all(ours, R"("class":"unknown")", R"("class":"cheap")")).out,
+             says("problem: /capabilities/extensions/0/params/model/class must be one of"));
+}
+
+TEST_CASE("a base URL is tried at the new path and only after a 404 at the old") {
+  const MockHttp mock([](const Heard &heard) {
+    if (is_one_of(heard.target, {"/old/.well-known/agent.json", "/failing/.well-known/agent.json", "/card.json"}))
+      return Said{.body = std::string(minimal)};
+    if (heard.target == "/loop.json") return Said{302, "", {{"Location", "loop.json"}}};
+    if (heard.target == "/huge.json") return Said{.body = std::string(33 * limits::mib, ' ')};
+    return heard.target.starts_with("/empty") ? Said{200, "{}"}
+                                              : Said{heard.target.starts_with("/failing") ? 500 : 404};
+  });
+  const TestProfile profile;
+  const auto show = [&](std::string_view path) { return profile.run({"agent-card", "show", mock.url(path)}); };
+  const Run old = show("/old/");
+  CHECK(mock.heard().front().target == "/old/.well-known/agent-card.json");
+  CHECK_THAT(old.errors, says("/old/.well-known/agent.json is used"));
+  CHECK_THAT(old.out, says("https://a.example (JSONRPC)") && says("Not stated"));
+  CHECK(show("/card.json").status == 0);
+  CHECK_THAT(show("/failing").errors, says("HTTP 500"));
+  CHECK_THAT(show("/loop.json").errors, says("redirects more than"));
+  CHECK_THAT(show("/huge.json").errors, says("larger than the limit"));
+  CHECK_THAT(show("/empty").errors, says("it lacks name, description, supportedInterfaces, version, capabilities, "
+                                         "defaultInputModes, defaultOutputModes, skills"));
+}
+
+TEST_CASE("the text view leads with the risks and card text stays text") {
+  const std::string text = TestProfile().run({"agent-card", "show", "-"}, hostile).out;
+  CHECK_THAT(text, says("1+  can destroy data") && says("1+  do not say") && says("may have tools of any kind"));
+  CHECK(text.find("can destroy") < text.find("wipe_disk"));
+  CHECK_THAT(text, !says("\x1b") && !says("\xC2\x9B") && !says("\xE2\x80\xAE") && !says("\nModel  free"));
+}
+
+TEST_CASE("the page works in a browser and card text stays text") {
+  const auto chromium = find_program("chromium", environment_variable("PATH"));
+  if (!has_peers() || !available(chromium.has_value(), "Chromium")) return;
+  const TestProfile profile;
+  const MockHttp mock([html = profile.run({"agent-card", "show", "-", "--format", "html"}, hostile).out](
+                          const Heard &) { return Said{200, html, {{"Content-Type", "text/html"}}}; });
+  const Json seen =
+      profile.run_other(tool("node"), {peers_folder() / "browse.mjs", *chromium, mock.url("/"), "LOOK"}).json();
+  CHECK(json(seen["requests"]) + json(seen["complaints"]) == "[][]");
+  CHECK(seen["active"].integer() == 0);
+  CHECK_THAT(seen["text"].string(), says("<script>alert(1)</script>") && says("gpj.\\u202eexe"));
+  CHECK(json(seen["found"]) == R"(["look"])");
+  CHECK(json(seen["destructive"]) == R"(["wipe_disk"])");
+  CHECK(seen["overflow"].integer() == 0);
+  CHECK(seen["darkDiffers"].is_true());
+}
+
+TEST_CASE("diff gates on any change or only on risk") {
+  const TestProfile profile;
+  const Path reviewed = profile.write("reviewed.json", profile.run({"agent-card"}).out);
+  CHECK(profile.run({"agent-card", "diff", reviewed}).status == 0);
+  profile.add_skill("new");
+  CHECK(profile.run({"agent-card", "diff", reviewed}).status == 1);
+  CHECK(profile.run({"agent-card", "diff", reviewed, "--fail-on", "risk"}).status == 0);
+  profile.configure("plugins.builtin-tools.risk.read_file = 'destructive'");
+  const Run run = profile.run({"agent-card", "diff", reviewed, "--fail-on", "risk"});
+  CHECK(run.status == 1);
+  CHECK(run.out.starts_with("RISK  built-in tool read_file: was read-only, now destructive\n      skill new: added\n"));
+}
+
+}  // namespace cowork::test

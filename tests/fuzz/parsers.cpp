@@ -1,0 +1,60 @@
+#include "fuzz/parsers.hpp"
+
+#include "base/json_parse.hpp"
+#include "base/json_write.hpp"
+#include "base/unicode.hpp"
+#include "mcp/framing.hpp"
+#include "mcp/tool_list.hpp"
+#include "plugins/worker.hpp"
+#include "profile/envelope.hpp"
+#include "skills/front_matter.hpp"
+
+namespace cowork::test {
+namespace {
+
+void require(bool holds, const char *invariant) {
+  if (!holds) throw std::logic_error(invariant);
+}
+
+std::string events_in(std::string_view input, size_t piece_bytes) {
+  std::string events;
+  EventStream stream;
+  for (size_t at = 0; at < input.size(); at += piece_bytes) {
+    stream.feed(input.substr(at, piece_bytes), [&](auto name, auto data) { events += concat(name, '\0', data, '\0'); });
+  }
+  return events;
+}
+
+void parse(std::string_view parser, std::string_view input) {
+  if (parser == "front-matter") {
+    require(is_utf8(clip(read_front_matter(input)["description"], 500)), "a description is UTF-8");
+  } else if (parser == "event-stream") {
+    require(events_in(input, 1) == events_in(input, input.size()), "how a stream is cut does not matter");
+  } else if (parser == "json-rpc") {
+    for (const Json &message : read_messages(input)) {
+      const auto again = try_parse_json(pretty_json(message));
+      require(again && canonical_json(*again) == canonical_json(message), "JSON reads back as it was written");
+      summarise_tools(message["result"]["tools"]);
+      has_sound_header_marks(message["result"]["tools"].at(0));
+    }
+  } else if (parser == "envelope") {
+    require(Envelope::parse(input).tag.size() == 16, "a tag has 16 bytes");
+  } else {
+    require(parser == "worker-output", "the parser exists");
+    Outcome outcome;
+    WorkerOutput().feed(input, [&](Json event) { outcome.record(std::move(event)); });
+  }
+}
+
+}  // namespace
+
+bool run_parser(std::string_view parser, std::string_view input) {
+  try {
+    parse(parser, input);
+    return true;
+  } catch (const Error &) {
+    return false;
+  }
+}
+
+}  // namespace cowork::test

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "support/catch.hpp"
+
+namespace cowork::test {
+
+inline Path mock_log(const TestProfile &profile, std::string_view name) { return profile.root / concat(name, ".log"); }
+
+/// A config table for the stdio mock.
+inline std::string mock_table(const TestProfile &profile, std::string_view name, std::string_view scenario) {
+  return concat("[plugins.mcp.servers.", name, "]\ncommand = '", build_folder(), "/tests/mock-mcp'\nargs = ['",
+                scenario, "', '", mock_log(profile, name), "']\n");
+}
+
+/// The process id that the mock logged last.
+inline pid_t mock_pid(const TestProfile &profile, std::string_view name) {
+  const std::string log = contents(mock_log(profile, name));
+  return contains(log, "pid ") ? std::stoi(log.substr(log.rfind("pid ") + 4)) : 0;
+}
+
+inline Json first_connector(const TestProfile &profile) { return hints(profile.card())["connectors"].at(0); }
+
+}  // namespace cowork::test

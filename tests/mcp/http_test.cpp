@@ -1,0 +1,139 @@
+#include "mcp/connectors.hpp"
+#include "support/mock_http.hpp"
+
+namespace cowork::test {
+namespace {
+
+Said reply_to(const Heard &heard, std::string_view result) {
+  return {.body =
+              concat(R"({"jsonrpc": "2.0", "id": )", compact_json(heard.body["id"]), R"(, "result": )", result, '}')};
+}
+
+Said as_events(std::string body) {
+  return {.body = std::move(body), .headers = {{"Content-Type", "text/event-stream"}}, .byte_by_byte = true};
+}
+
+/// A server of the handshake era that insists on its session.
+Said with_session(const Heard &heard) {
+  const auto method = heard.body["method"].text();
+  if (method == "initialize") {
+    Said said = reply_to(heard, R"({"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}})");
+    said.headers["Mcp-Session-Id"] = "s1";
+    return said;
+  }
+  if (heard.header("mcp-session-id") != "s1" || heard.header("mcp-protocol-version") != "2025-06-18") {
+    return {400,
+            R"({"jsonrpc": "2.0", "id": "server-error", "error": {"code": -32600, "message": "Missing session"}})"};
+  }
+  return method == "tools/list" ? reply_to(heard, R"({"tools": [{"name": "remote"}]})") : Said{202};
+}
+
+Run refresh(const TestProfile &profile, const std::string &url, std::string_view more = "") {
+  profile.configure(concat("[plugins.mcp.servers.a]\nurl = '", url, "'\n", more));
+  return profile.run({"connectors", "refresh"});
+}
+
+std::string listed(const TestProfile &profile) { return each(first_connector(profile)["tools"], "name"); }
+
+}  // namespace
+
+TEST_CASE("a probe refused at the HTTP level means the handshake", "[threads]") {
+  const bool plain_404 = GENERATE(true, false);
+  const MockHttp mock([&](const Heard &heard) {
+    return plain_404 && heard.body["method"].text() == "server/discover" ? Said{404, "<html>no session</html>"}
+                                                                         : with_session(heard);
+  });
+  const TestProfile profile;
+  CHECK(refresh(profile, mock.url()).status == 0);
+  CHECK(listed(profile) == "remote");
+  std::string sequence;
+  for (const Heard &heard : mock.heard()) sequence += concat(heard.body["method"].text_or(heard.method), ' ');
+  CHECK(sequence.starts_with("server/discover initialize notifications/initialized tools/list "));
+}
+
+TEST_CASE("legal SSE is read however it is cut and a cut stream is resumed", "[threads]") {
+  const std::string end = GENERATE("\r\n", "\r", "\n");
+  const bool cut = GENERATE(true, false);
+  std::string rest;
+  const MockHttp mock([&](const Heard &heard) {
+    if (heard.header("last-event-id") == "7") return as_events(rest);
+    Said said = with_session(heard);
+    if (heard.body["method"].text() != "tools/list") return said;
+    rest = concat(": note", end, "data: ", replace_all(said.body, ", \"result", concat(',', end, "data:\"result")), end,
+                  end);
+    return as_events(concat("id: 7", end, "retry: 10", end, "data:", end, end, cut ? "" : rest));
+  });
+  const TestProfile profile;
+  CHECK(refresh(profile, mock.url()).status == 0);
+  CHECK(listed(profile) == "remote");
+}
+
+TEST_CASE("the stateless era is spoken over HTTP") {
+  bool refused_once = false;
+  const MockHttp mock([&](const Heard &heard) {
+    if (heard.header("mcp-method") != heard.body["method"].text() ||
+        heard.header("mcp-protocol-version") != "2026-07-28")
+      return Said{500};
+    if (!std::exchange(refused_once, true))
+      return Said{400, R"({"error": {"code": -32022, "data": {"supported": ["2026-07-28"]}}})"};
+    return reply_to(heard, R"({"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}, "tools": [
+        {"name": "sound", "inputSchema": {"properties": {"a": {"type": "string", "x-mcp-header": "A"}}}},
+        {"name": "unsound", "inputSchema": {"properties": {"a": {"type": "object", "x-mcp-header": "A"}}}}]})");
+  });
+  const TestProfile profile;
+  CHECK_THAT(refresh(profile, mock.url()).errors, says("unsound has a malformed x-mcp-header"));
+  CHECK(listed(profile) == "sound");
+}
+
+TEST_CASE("a token is expanded or named and a refusal keeps the list") {
+  const MockHttp mock([](const Heard &heard) {
+    return heard.header("authorization") == "Bearer CANARY" ? with_session(heard) : Said{401};
+  });
+  TestProfile profile;
+  const std::string header = "headers.Authorization = 'Bearer ${TOKEN}'";
+  CHECK_THAT(refresh(profile, mock.url(), header).out, says("environment variable TOKEN, which is not set"));
+  CHECK(mock.heard().empty());
+  profile.environment["TOKEN"] = "CANARY";
+  CHECK(refresh(profile, mock.url(), header).status == 0);
+  profile.environment["TOKEN"] = "expired";
+  CHECK(refresh(profile, mock.url(), header).status == 1);
+  CHECK(each(profile.json({"connectors", "list", "--json"}), "state") == "needs authorization");
+  CHECK(listed(profile) == "remote");
+}
+
+TEST_CASE("credentials never go to another origin") {
+  const MockHttp other(with_session);
+  const MockHttp mock([&](const Heard &heard) {
+    if (heard.target == "/moved") return Said{307, "", {{"Location", "/mcp"}}};
+    if (heard.target == "/away?key=CANARY") return Said{307, "", {{"Location", other.url()}}};
+    if (heard.target == "/sse")
+      return heard.method == "GET" ? as_events("event: endpoint\ndata: " + other.url() + "\n\n") : Said{405};
+    return with_session(heard);
+  });
+  const TestProfile profile;
+  CHECK(refresh(profile, mock.url("/moved")).status == 0);
+  for (const auto *path : {"/away?key=CANARY", "/sse"}) {
+    CHECK_THAT(refresh(profile, mock.url(path), "headers.X-Key = 'CANARY'").out,
+               says("another origin") && !says("CANARY"));
+  }
+  CHECK(other.heard().empty());
+}
+
+TEST_CASE("certificates and host names are verified") {
+  TestProfile profile;
+  const std::string name = GENERATE("IP:127.0.0.1", "DNS:other.example");
+  REQUIRE(profile
+              .shell("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=mock -keyout "
+                     "key.pem -out cert.pem "
+                     "-addext subjectAltName=" +
+                     name + " && cat key.pem cert.pem > both.pem")
+              .status == 0);
+  const MockHttp mock(with_session, profile.root / "both.pem");
+  CHECK_THAT(refresh(profile, mock.url()).out, says("not trusted"));
+  CHECK_THAT(profile.run({"agent-card", "show", mock.url()}).errors, says("not trusted"));
+  CHECK(mock.heard().empty());
+  profile.environment["SSL_CERT_FILE"] = profile.root / "cert.pem";
+  CHECK_THAT(refresh(profile, mock.url()).out, says(name.starts_with("IP") ? "refreshed" : "for another host name"));
+}
+
+}  // namespace cowork::test

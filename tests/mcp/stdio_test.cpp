@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <csignal>
+
+#include "mcp/connectors.hpp"
+#include "support/cowork_database.hpp"
+#include "support/sockets.hpp"
+
+namespace cowork::test {
+
+TEST_CASE("an awkward stdio server is listed in full and then stopped") {
+  const auto [scenario, tools] = GENERATE(table<std::string, size_t>({{"plain", 2},
+                                                                      {"stateless", 2},
+                                                                      {"pages", 54},
+                                                                      {"stuck-cursor", 8},
+                                                                      {"no-tools", 0},
+                                                                      {"handshake-first", 2},
+                                                                      {"ignores-probe", 2},
+                                                                      {"slow", 2},
+                                                                      {"banner", 2},
+                                                                      {"noisy", 2},
+                                                                      {"asks-back", 2},
+                                                                      {"launcher", 2}}));
+  CAPTURE(scenario);
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", scenario));
+  CHECK(first_connector(profile)["toolsSource"].text() == "none");
+  CHECK_FALSE(is_present(mock_log(profile, "a")));
+
+  const Run run = profile.run({"connectors", "refresh"});
+  CAPTURE(run.out);
+  CHECK(run.status == 0);
+  CHECK(contains(run.errors, "repeats a page cursor") == (scenario == "stuck-cursor"));
+  CHECK(first_connector(profile)["tools"].size() == tools);
+  CHECK(first_connector(profile)["toolsSource"].text() == "cached");
+  const std::string log = contents(mock_log(profile, "a"));
+  CHECK(contains(log, "initialize") == (scenario != "stateless"));
+  CHECK((contains(log, R"("result":{})") && contains(log, "-32601")) == (scenario == "asks-back"));
+  CHECK(eventually([&] { return !is_running(mock_pid(profile, "a")); }));
+}
+
+TEST_CASE("a server that hangs or floods or pages for ever costs only itself") {
+  const auto [scenario, cause] = GENERATE(table<std::string, std::string>({{"hang", "did not answer within 0.3 s"},
+                                                                           {"flood", "longer than the limit of 16 MiB"},
+                                                                           {"chatter", "more than the limit of 64 MiB"},
+                                                                           {"endless", "limit of 1000 pages"},
+                                                                           {"future", "no MCP revision that we do"}}));
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "bad", scenario) + (scenario == "hang" ? "timeout_s = 0.3\n" : "") +
+                    mock_table(profile, "good", "plain"));
+  const Run run = profile.run({"connectors", "refresh"});
+  CHECK(run.status == 1);
+  CHECK_THAT(run.out, says(cause));
+  CHECK(each(profile.json({"connectors", "list", "--json"}), "state") == "failed cached");
+}
+
+TEST_CASE("one odd tool discards no other and the digest follows the definitions") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", "plain"));
+  const auto digest_of = [&](std::string_view tools) {
+    profile.write(profile.root / "a.log.tools", tools);
+    profile.run({"connectors", "refresh"});
+    return first_connector(profile)["definitionsDigest"].string();
+  };
+  const std::string first = digest_of(R"([{"name": "a", "description": "CANARY"}, {"name": "b"}])");
+  CHECK(digest_of(R"([{"name": "b"}, {"description": "CANARY", "name": "a"}])") == first);
+  CHECK_THAT(TestProfile::all_bytes_in(profile.folder / "cowork-host/state"), !says("CANARY"));
+  CHECK(digest_of(R"([{"name": "a", "description": "other"}, {"name": "b"}])") != first);
+  digest_of(
+      R"([{"name": "a", "inputSchema": null, "annotations": {"readOnlyHint": null, "destructiveHint": false}}, 7, {"name": "b", "annotations": {"readOnlyHint": true}}])");
+  CHECK(each(first_connector(profile)["tools"], "readOnlyHint") == "null true");
+  CHECK(each(hints(profile.card())["gaps"], "section") == "connectors");
+}
+
+TEST_CASE("a failure keeps the last good list and another command discards it") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", "plain"));
+  profile.run({"connectors", "refresh", "a"});
+  profile.write(profile.root / "a.log.tools", "the mock dies reading this");
+  CHECK(profile.run({"connectors", "refresh"}).status == 1);
+  CHECK(first_connector(profile)["tools"].size() == 2);
+  profile.configure(mock_table(profile, "a", "banner"));
+  CHECK(first_connector(profile)["toolsSource"].text() == "none");
+  CHECK(each(profile.json({"connectors", "list", "--json"}), "state") == "never connected");
+}
+
+TEST_CASE("the card uses the newer of our list and CoWork's") {
+  const TestProfile profile;
+  const CoworkDatabase database(profile);
+  const auto store = [&](int64_t connected_at) {
+    const Json server = Json::object({{"id", "1"},
+                                      {"name", "One"},
+                                      {"enabled", true},
+                                      {"transport", "stdio"},
+                                      {"command", build_folder() / "tests/mock-mcp"},
+                                      {"args", Json::array({"plain", mock_log(profile, "a")})},
+                                      {"lastConnectedAt", connected_at},
+                                      {"tools", parse_json(R"([{"name": "theirs"}])")}});
+    database.set("mcp", concat(R"({"servers": [)", compact_json(server), R"(, {"enabled": true},
+        {"id": "2", "name": "Socket", "enabled": true, "transport": "websocket", "url": "ws://127.0.0.1:1", "tools": [{"name": "kept"}]}]})"));
+  };
+  store(1000);
+  const Run run = profile.run({"connectors", "refresh"});
+  CHECK_THAT(run.out, says("lacks the websocket transport"));
+  CHECK_THAT(run.errors, says("connector number 2: it has no id"));
+  CHECK(each(first_connector(profile)["tools"], "name") == "tool0 tool1");
+  CHECK(each(hints(profile.card())["connectors"].at(1)["tools"], "name") == "kept");
+  store(now_epoch_ms() + 1000);
+  CHECK(each(first_connector(profile)["tools"], "name") == "theirs");
+}
+
+TEST_CASE("a child gets a small environment and its secrets stay out of everything") {
+  TestProfile profile;
+  profile.environment.insert({{"MINE", "CANARY-from-variable"}, {"UNRELATED", "x"}});
+  profile.configure(mock_table(profile, "a", "environment") +
+                    "env = { SHOW_TOKEN = '${MINE}', SHOW_MODE = '${UNSET:-fast}' }\n" +
+                    mock_table(profile, "b", "leaks") + "env = { TOKEN = 'CANARY-literal' }\n");
+  const Run run = profile.run({"connectors", "refresh"});
+  CHECK(each(first_connector(profile)["tools"], "name") == "HOME PATH SHOW_MODE=fast SHOW_TOKEN=***");
+  CHECK_THAT(run.out, says("exited with status 3") && says("token *** was refused"));
+  CHECK_THAT(run.out + run.errors + profile.run({"connectors", "list"}).out + profile.run({"doctor"}).out +
+                 TestProfile::all_bytes_in(profile.folder / "cowork-host/state"),
+             !says("CANARY"));
+}
+
+TEST_CASE("a connector is not started if disabled or defined in a file that others can write") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "off", "plain") + "enabled = false\n" + mock_table(profile, "on", "plain"));
+  CHECK_THAT(profile.run({"connectors", "refresh", "off"}).errors, says("is disabled"));
+  std::filesystem::permissions(profile.folder / "cowork-host", std::filesystem::perms::all);
+  CHECK_THAT(profile.run({"connectors", "refresh"}).out, says("chmod go-w"));
+  CHECK(mock_pid(profile, "off") + mock_pid(profile, "on") == 0);
+}
+
+TEST_CASE("no server outlives an interrupted refresh") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", "stubborn"));
+  Running refresh(profile.launch({"connectors", "refresh"}));
+  REQUIRE(eventually([&] { return mock_pid(profile, "a") > 0; }));
+  const int signal = GENERATE(SIGINT, SIGKILL);
+  CHECK(refresh.finish(signal).status == 128 + signal);
+  CHECK(eventually([&] { return !is_running(mock_pid(profile, "a")); }));
+}
+
+TEST_CASE("serve --live follows changes and reconnects and obeys the config", "[threads]") {
+  const TestProfile profile;
+  const std::string table = mock_table(profile, "a", GENERATE("plain", "stateless"));
+  profile.configure(table);
+  profile.run({"agent-card", "publish", "on"});
+  Server server(profile, {"--live"});
+  const auto comes_to_say = [&](std::string_view text) {
+    return eventually([&] { return contains(request(server.port).body, text); });
+  };
+  CHECK(comes_to_say(R"("toolsSource":"live")"));
+  profile.write(profile.root / "a.log.tools", R"([{"name": "brand_new"}])");
+  CHECK(comes_to_say("brand_new"));
+
+  const pid_t first = mock_pid(profile, "a");
+  profile.write(profile.root / "a.log.tools", "the mock dies reading this");
+  CHECK(comes_to_say(R"("toolsSource":"cached")"));
+  profile.write(profile.root / "a.log.tools", "[]");
+  CHECK(comes_to_say(R"("toolsSource":"live")"));
+  CHECK(mock_pid(profile, "a") != first);
+
+  profile.configure(table + "enabled = false\n");
+  CHECK(eventually([&] { return !is_running(mock_pid(profile, "a")); }));
+  CHECK(server.finish(SIGTERM).status == 0);
+}
+
+TEST_CASE("a list stops being live when its watcher is killed", "[threads]") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", "plain"));
+  profile.run({"agent-card", "publish", "on"});
+  Running watcher(profile.launch({"connectors", "watch"}));
+  watcher.await_error("live, with");
+  const Server server(profile);
+  CHECK_THAT(request(server.port).body, says(R"("toolsSource":"live")"));
+  CHECK_THAT(profile.run({"connectors", "watch"}).errors, says("already watching"));
+  watcher.finish(SIGKILL);
+  CHECK(eventually([&] { return contains(request(server.port).body, R"("toolsSource":"cached")"); }));
+  CHECK(eventually([&] { return !is_running(mock_pid(profile, "a")); }));
+}
+
+TEST_CASE("change notices that feed themselves are spaced out and the last is not lost", "[threads]") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", "echoes-change"));
+  const auto start = Clock::now();
+  Running watcher(profile.launch({"connectors", "watch"}));
+  watcher.await_error("live, with");
+  profile.write(profile.root / "a.log.tools", R"([{"name": "last"}])");
+  watcher.await_error("live, with 1 tool");
+  CHECK(watcher.finish(SIGINT).status == 0);
+  const std::string log = contents(mock_log(profile, "a"));
+  CHECK(std::ranges::count(split(log, '\n'), "tools/list") <= 1 + (Clock::now() - start) / 500ms);
+}
+
+}  // namespace cowork::test

@@ -1,0 +1,76 @@
+#include "card/diff.hpp"
+
+#include "support/catch.hpp"
+
+namespace cowork::test {
+namespace {
+
+constexpr std::string_view reviewed = R"({"name": "A", "signatures": [1],
+  "supportedInterfaces": [{"url": "https://a", "protocolVersion": "1.0"}],
+  "securitySchemes": {"key": {"httpAuthSecurityScheme": {"scheme": "bearer"}}}, "securityRequirements": [{"schemes": {"key": {}}}],
+  "skills": [{"id": "s1", "tags": ["x", "y"]}, {"id": "s2"}],
+  "capabilities": {"extensions": [{"uri": "urn:cowork-os:agent-card:tool-hints:v1", "params": {
+    "builtInTools": [{"name": "look", "readOnly": true, "destructive": false}, {"name": "add", "readOnly": false, "destructive": false}],
+    "connectors": [{"id": "c", "name": "C", "toolsSource": "cached", "definitionsDigest": "d1", "tools": []}],
+    "model": {"class": "metered", "inputPer1M": 3, "pricesAsOf": "2026-01-01"}}}]}})";
+
+std::string verdict(std::string_view before, std::string_view after) {
+  const auto changes = diff_cards(parse_json(before), parse_json(after));
+  if (changes.empty()) return "same";
+  return changes.front().raises_risk ? "risk" : "change";
+}
+
+}  // namespace
+
+TEST_CASE("a diff tells risks from changes and from noise") {
+  const auto [from, to, expected] = GENERATE(table<std::string, std::string, std::string>({
+      {R"("connectors": [)", R"("connectors": [{"id": "new", "tools": []}, )", "risk"},
+      {R"("tools": [])", R"("tools": [{"name": "t", "readOnly": null}])", "risk"},
+      {R"("tools": [])", R"("tools": [{"name": "t", "readOnly": true}])", "change"},
+      {R"("builtInTools": [)", R"("builtInTools": [{"name": "look", "destructive": true}, )", "risk"},
+      {R"("readOnly": true)", R"("readOnly": false)", "risk"},
+      {R"(false, "destructive": false)", R"(false, "destructive": true)", "risk"},
+      {R"(false, "destructive": false)", R"(false, "destructive": null)", "risk"},
+      {R"("readOnly": false)", R"("readOnly": true)", "change"},
+      {"d1", "d2", "risk"},
+      {R"("model")", R"("gaps": [{"section": "skills", "reason": "r"}], "model")", "risk"},
+      {R"("connectors")", R"("connectors": null, "other")", "risk"},
+      {"tool-hints:v1", "tool-hints:v9", "risk"},
+      {"cached", "none", "risk"},
+      {"\"inputPer1M\": 3", "\"inputPer1M\": 4", "risk"},
+      {"\"inputPer1M\": 3", "\"inputPer1M\": 2", "change"},
+      {"metered", "unknown", "risk"},
+      {"metered", "local", "change"},
+      {"https://a", "https://b", "risk"},
+      {R"(, "protocolVersion": "1.0")", "", "risk"},
+      {"httpAuthSecurityScheme", "apiKeySecurityScheme", "risk"},
+      {R"("securitySchemes": {"key")", R"("securitySchemes": {"renamed")", "risk"},
+      {R"([{"schemes": {"key": {}}}])", "[]", "risk"},
+      {"s2", "s3", "change"},
+      {R"({"id": "s1", "tags": ["x", "y"]}, {"id": "s2"})", R"({"id": "s2"}, {"tags": ["y", "x"], "id": "s1"})",
+       "same"},
+      {"cached", "live", "same"},
+      {"2026-01-01", "2026-06-01", "same"},
+      {"[1]", "[2]", "same"},
+  }));
+  CAPTURE(from, to);
+  REQUIRE(contains(reviewed, from));
+  CHECK(verdict(reviewed, replace_all(reviewed, from, to)) == expected);
+}
+
+TEST_CASE("a model that stops being local is a risk") {
+  CHECK(verdict(replace_all(reviewed, "metered", "local"), reviewed) == "risk");
+}
+
+TEST_CASE("members that CoWork's own card never had are not changes") {
+  const std::string ours = replace_all(
+      replace_all(
+          reviewed, R"("tools": [])",
+          R"("tools": [{"name": "t", "readOnlyHint": null, "destructiveHint": false, "readOnly": null, "destructive": false}])"),
+      R"("class")", R"("provider": "p", "class")");
+  const std::string theirs = replace_all(reviewed, R"("toolsSource": "cached", "definitionsDigest": "d1", "tools": [])",
+                                         R"("tools": [{"name": "t", "readOnly": false, "destructive": false}])");
+  CHECK(verdict(theirs, ours) == "same");
+}
+
+}  // namespace cowork::test

@@ -1,0 +1,89 @@
+#include <bit>
+
+#include "base/schema.hpp"
+#include "base/toml.hpp"
+#include "base/unicode.hpp"
+#include "support/catch.hpp"
+
+namespace cowork::test {
+
+TEST_CASE("numbers that RapidJSON alone misreads come back exact") {
+  CHECK(json("[0e100, 0.30000000000000004, 3.0, 1e21, 1e-7, 0.000001, -0.0]") ==
+        "[0,0.30000000000000004,3,1e+21,1e-7,0.000001,0]");
+  CHECK(compact_json(parse_json("9223372036854775807")) == "9223372036854775807");
+  CHECK_THROWS_WITH(parse_json("10e308"), says("out of range"));
+  CHECK_THROWS_WITH(parse_json("0." + std::string(400, '0') + "1"), says("out of range"));
+}
+
+TEST_CASE("bad JSON is refused with its place and cause") {
+  const auto [text, message] = GENERATE(table<std::string, std::string>({
+      {std::string(100'000, '['), "nested deeper than the limit of 64"},
+      {"{\"a\": 1,\n \"a\": 2}", "the key \"a\" twice"},
+      {std::string("{}\0x", 4), "not UTF-8"},
+      {"\n\"\xFF\"", "line 2 is not UTF-8"},
+      {R"("\udc00")", "surrogate"},
+      {"{\n  \"a\": 1,\n}", "line 3, column 1: a comma stands before"},
+      {"{ // note\n}", "a comment is not allowed"},
+      {"{'a': 1}", "straight double quotes"},
+      {" ", "it is empty"},
+      {"{\"a\": [1", "ends too early"},
+  }));
+  CHECK_THROWS_WITH(parse_json(text), says(message));
+}
+
+TEST_CASE("a byte order mark is accepted and so are comments where asked for") {
+  CHECK(json("\xEF\xBB\xBF{\"a\": 1}") == R"({"a":1})");
+  CHECK(json(parse_json("{/* x */ \"a\": [1,], // y\n}", JsonSyntax::with_comments)) == R"({"a":[1]})");
+}
+
+TEST_CASE("the RFC 8785 vectors pass") {
+  if (!has_real_data()) return;
+  const Path vectors = data_folder() / "a2a/jcs";
+  for (const auto *name : {"arrays", "french", "structures", "unicode", "values", "weird"}) {
+    CHECK(json(contents(vectors / "input" / concat(name, ".json"))) ==
+          contents(vectors / "output" / concat(name, ".json")));
+  }
+  const std::string numbers = contents(vectors / "numbers.csv");
+  for (const auto line : split(trim(numbers), '\n')) {
+    CHECK(number_text(std::bit_cast<double>(std::stoull(std::string(line), nullptr, 16))) == trim(split(line, ',')[1]));
+  }
+}
+
+TEST_CASE("TOML that would crash the library is refused") {
+  CHECK_THROWS_WITH(parse_toml("a=[}"), says("line 1"));
+  CHECK_THROWS_WITH(parse_toml("[="), says("line 1"));
+  CHECK_THROWS_WITH(parse_toml(join(std::vector<std::string>(100'000, "a"), ".") + "=1"),
+                    says("longer than the limit"));
+  CHECK_THROWS_WITH(parse_toml(join(std::vector<std::string>(100, "a"), ".") + "=1"), says("nested deeper"));
+}
+
+TEST_CASE("a TOML error does not repeat a value that lacks its quotes") {
+  const std::string value = GENERATE("CANARY", "tCANARY", "12CANARY", "\"a\" CANARY", "0xCANARY", "nCANARY");
+  CHECK_THROWS_WITH(parse_toml("token = " + value), says("line 1") && !says("CAN"));
+}
+
+TEST_CASE("clipping collapses spaces and counts code points") {
+  CHECK(clip("  a \u00a0\n b\ufeff ") == "a b");
+  CHECK(clip("📄📄📄", 3) == "📄📄📄");
+  CHECK(clip("📄📄📄📄", 3) == "📄📄…");
+}
+
+TEST_CASE("text cannot steer a terminal") {
+  CHECK(printable("a\x1b[2J\xC2\x9B\xE2\x80\xAE\r\né") == R"(a\u001b[2J\u009b\u202e\u000d\u000aé)");
+}
+
+TEST_CASE("a schema reports every violation with its pointer and rule") {
+  const Schema schema(
+      std::string_view(R"({"required": ["a"], "additionalProperties": false, "definitions": {"n": {"type": "integer"}},
+      "properties": {"a": {}, "list": {"items": {"$ref": "#/definitions/n"}}, "size": {"maximum": 3}}})"));
+  std::vector<std::string> found;
+  for (const Violation &violation :
+       schema.violations(parse_json(R"({"list": [1, "x", null], "size": 4, "sise": 1})"))) {
+    found.push_back(violation.pointer + ' ' + violation.rule);
+  }
+  CHECK(join(found, "; ") == "/a required; /list/1 type; /list/2 type; /size maximum; /sise additionalProperties");
+  CHECK(schema.violations(parse_json(R"({"a": 1, "list": [2]})")).empty());
+  CHECK_THROWS_WITH(Schema(std::string_view(R"({"items": {"$ref": "#/definitons/n"}})")), says("leads nowhere"));
+}
+
+}  // namespace cowork::test
