@@ -41,7 +41,7 @@ FolderEntry::Kind kind_of(DIR *parent, const dirent &entry) {
 
 }  // namespace
 
-std::optional<Descriptor> open_file(const Path &path, size_t max_bytes) {
+std::optional<Descriptor> open_file(const Path &path, size_t max_bytes, size_t *size) {
   Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (!file && means_absent(errno)) return std::nullopt;
   struct stat status{};
@@ -50,6 +50,7 @@ std::optional<Descriptor> open_file(const Path &path, size_t max_bytes) {
     throw Error(path, ": it is ", S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device", ", not a regular file");
   }
   if (static_cast<size_t>(status.st_size) > max_bytes) too_large(path.native(), max_bytes);
+  if (size != nullptr) *size = static_cast<size_t>(status.st_size);
   return file;
 }
 
@@ -57,7 +58,7 @@ std::string read_up_to(int descriptor, size_t max_bytes, std::string_view name) 
   std::string bytes;
   size_t filled = 0;
   while (filled < max_bytes) {
-    if (filled == bytes.size()) bytes.resize(std::min(max_bytes, std::max(16 * limits::kib, 2 * filled)));
+    if (filled == bytes.size()) bytes.resize(std::min(max_bytes, std::max(64 * limits::kib, 4 * filled)));
     const ssize_t count = read(descriptor, bytes.data() + filled, bytes.size() - filled);
     if (count == 0) break;
     if (count < 0 && errno != EINTR) cannot_read(name);
@@ -74,15 +75,17 @@ std::string read_stream(int descriptor, size_t max_bytes, std::string_view name)
 }
 
 std::optional<std::string> read_file(const Path &path, size_t max_bytes) {
-  const auto file = open_file(path, max_bytes);
+  size_t size = 0;
+  const auto file = open_file(path, max_bytes, &size);
   if (!file) return std::nullopt;
-  return read_stream(file->get(), max_bytes, path.native());
+  return read_up_to(file->get(), size, path.native());
 }
 
 std::optional<std::string> read_file_start(const Path &path, size_t max_bytes) {
-  const auto file = open_file(path, SIZE_MAX);
+  size_t size = 0;
+  const auto file = open_file(path, SIZE_MAX, &size);
   if (!file) return std::nullopt;
-  return read_up_to(file->get(), max_bytes, path.native());
+  return read_up_to(file->get(), std::min(size, max_bytes), path.native());
 }
 
 void write_all(int descriptor, std::string_view bytes, std::string_view name) {

@@ -12,7 +12,7 @@ namespace cowork {
 // In this file a missing path gives nothing, and an unreadable one throws an Error that names it.
 
 /// Refuses anything but a regular file, so that a FIFO or a device cannot hang the reader.
-std::optional<Descriptor> open_file(const Path &path, size_t max_bytes);
+std::optional<Descriptor> open_file(const Path &path, size_t max_bytes, size_t *size = nullptr);
 
 std::optional<std::string> read_file(const Path &path, size_t max_bytes);
 

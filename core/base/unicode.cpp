@@ -89,6 +89,12 @@ size_t count_code_points(std::string_view text) {
 }
 
 std::string clip(std::string_view text, size_t max_code_points) {
+  // Most text is ASCII with single spaces, and short enough.
+  const bool is_tidy = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }) &&
+                       !text.starts_with(' ') && !text.ends_with(' ') && text.find("  ") == std::string_view::npos;
+  if (is_tidy)
+    return text.size() > max_code_points ? concat(text.substr(0, max_code_points - 1), "…") : std::string(text);
+
   std::string line;
   size_t count = 0;
   size_t cut = 0;

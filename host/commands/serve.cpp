@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <charconv>
 #include <list>
 #include <set>
@@ -81,6 +83,8 @@ auto logging_once() {
 
 int serve(const Invocation &invocation) {
   catch_stop_signals();
+  // With an arena for each thread, every rebuild of the card would leave its memory in another one.
+  mallopt(M_ARENA_MAX, 2);
   const auto setup = std::make_shared<const Setup>(invocation.places);
   if (setup->state_dir.empty()) throw Error("there is no profile to serve; name one with --user-data-dir");
   // The switch is this profile's, so the card must never become that of one which appears later.

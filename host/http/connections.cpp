@@ -4,6 +4,7 @@
 #include <Poco/Net/ServerSocketImpl.h>
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 
 #include <algorithm>
 
@@ -46,7 +47,7 @@ Connection::~Connection() { all_.remove(*this); }
 
 void Connection::refuse() {
   const Response &refusal = error_response(400);
-  answer(refusal.head + closing_lines(false), refusal.body, true);
+  answer(refusal.head + closing_lines(false), refusal.body, -1, Then::hang_up);
 }
 
 void Connection::close() {
@@ -90,25 +91,34 @@ int Connection::sendBytes(const void *buffer, int length, int /*flags*/) {
   return length;
 }
 
-void Connection::answer(std::string_view head, std::string_view body, bool then_close) {
+ssize_t Connection::send_some(std::string_view head, std::string_view body, size_t sent, int body_file) {
+  const bool from_file = body_file >= 0 && !body.empty();
+  if (from_file && sent >= head.size()) {
+    auto offset = static_cast<off_t>(sent - head.size());
+    return sendfile(sockfd(), body_file, &offset, head.size() + body.size() - sent);
+  }
+  body = from_file ? "" : body.substr(sent - std::min(sent, head.size()));
+  head.remove_prefix(std::min(sent, head.size()));
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): sendmsg() only reads.
+  const auto part = [](std::string_view text) { return iovec{const_cast<char *>(text.data()), text.size()}; };
+  std::array parts = {part(head), part(body)};
+  const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
+  return sendmsg(sockfd(), &message, MSG_NOSIGNAL | (from_file ? MSG_MORE : 0));
+}
+
+void Connection::answer(std::string_view head, std::string_view body, int body_file, Then then) {
   const Clock::time_point start = Clock::now();
   waiting_since_.store(start, std::memory_order_relaxed);
   request_bytes_ = 0;
-  while (!head.empty() || !body.empty()) {
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): sendmsg() only reads.
-    std::array<iovec, 2> parts = {
-        {{const_cast<char *>(head.data()), head.size()}, {const_cast<char *>(body.data()), body.size()}}};
-    const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-    const ssize_t result = sendmsg(sockfd(), &message, MSG_NOSIGNAL);
-    if ((result < 0 && errno != EINTR) || Clock::now() > start + timeout) {
+  for (size_t sent = 0; sent < head.size() + body.size();) {
+    const ssize_t count = send_some(head, body, sent, body_file);
+    if ((count < 0 && errno != EINTR) || Clock::now() > start + timeout) {
       ::shutdown(sockfd(), SHUT_RDWR);
       return;
     }
-    const auto sent = static_cast<size_t>(std::max<ssize_t>(result, 0));
-    body.remove_prefix(sent - std::min(sent, head.size()));
-    head.remove_prefix(std::min(sent, head.size()));
+    sent += static_cast<size_t>(std::max<ssize_t>(count, 0));
   }
-  if (!then_close) return;
+  if (then == Then::go_on) return;
   // Closing on unread input resets the connection, and the client would never see the answer.
   ::shutdown(sockfd(), SHUT_WR);
   pollfd input{sockfd(), POLLIN, 0};

@@ -25,8 +25,9 @@ class Connection : public Poco::Net::StreamSocketImpl {
 
   Connection(int descriptor, const Poco::Net::SocketAddress &peer, Connections &all);
 
-  /// Sends both parts with one call.
-  void answer(std::string_view head, std::string_view body, bool then_close);
+  enum class Then : uint8_t { go_on, hang_up };
+  /// `body_file`, unless it is -1, holds `body` too, and the kernel sends from it without copying.
+  void answer(std::string_view head, std::string_view body, int body_file, Then then);
 
   bool poll(const Poco::Timespan &wait, int mode) override;
   int receiveBytes(void *buffer, int length, int flags) override;
@@ -43,11 +44,12 @@ class Connection : public Poco::Net::StreamSocketImpl {
  private:
   friend class Connections;
   bool fill();
+  ssize_t send_some(std::string_view head, std::string_view body, size_t sent, int body_file);
   void refuse();
 
   Connections &all_;
   Poco::Net::SocketAddress peer_, own_;
-  std::array<char, 4096> buffer_{};
+  std::array<char, 1024> buffer_{};
   std::string_view unread_;
   std::atomic<Clock::time_point> waiting_since_ = Clock::now();
   Deadline request_deadline_ = Clock::now() + timeout;

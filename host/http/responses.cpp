@@ -5,6 +5,7 @@
 #include <Poco/DateTimeParser.h>
 #include <Poco/DeflatingStream.h>
 #include <Poco/Net/HTTPResponse.h>
+#include <sys/mman.h>
 
 #include <sstream>
 
@@ -24,10 +25,18 @@ std::string reason_for(int status) {
 }
 std::string status_line(int status) { return concat("HTTP/1.1 ", status, ' ', reason_for(status), "\r\n"); }
 
+std::shared_ptr<Descriptor> file_with(std::string_view body) {
+  // Below this, copying is cheaper than a second system call.
+  if (body.size() < 16384) return nullptr;
+  auto file = std::make_shared<Descriptor>(memfd_create("card", MFD_CLOEXEC));
+  return write(file->get(), body.data(), body.size()) == std::ssize(body) ? file : nullptr;
+}
+
 Response with_body(int status, std::string_view lines, std::string body) {
+  auto file = file_with(body);
   return {
       concat(status_line(status), lines, "X-Content-Type-Options: nosniff\r\nContent-Length: ", body.size(), "\r\n"),
-      std::move(body)};
+      std::move(body), std::move(file)};
 }
 
 std::string http_date(int64_t epoch_s) {

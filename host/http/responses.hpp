@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/descriptor.hpp"
 #include "card/live_card.hpp"
 
 namespace cowork {
@@ -9,6 +10,7 @@ namespace cowork {
 /// Ready to send, but for closing_lines().
 struct Response {
   std::string head, body;
+  std::shared_ptr<Descriptor> body_file;  // a copy in memory, for a body that is large
 };
 
 /// The Date and Connection lines, and the blank one.

@@ -124,7 +124,8 @@ void CardServer::handle(net::HTTPServerRequest &request) const {
   head.assign(response->head).append(closing_lines(keep_alive));
   auto &connection = static_cast<Connection &>(*static_cast<net::HTTPServerRequestImpl &>(request).socket().impl());
   connection.answer(head, request.getMethod() == "HEAD" ? std::string_view() : response->body,
-                    asked.has_body || !well_formed);
+                    response->body_file ? response->body_file->get() : -1,
+                    asked.has_body || !well_formed ? Connection::Then::hang_up : Connection::Then::go_on);
 }
 
 }  // namespace cowork

@@ -62,7 +62,7 @@ std::string summary_of(const Outline &outline) {
     html += "<h2>Tools</h2>\n<ul class=\"tiles\">\n";
     for (const ToolClass tool_class : tool_classes)
       tile(style_of(tool_class), outline.count(tool_class), meaning_of(tool_class));
-    tile("outside", outline.reaching_out, "reach the network or an outside service");
+    tile("outside", outline.reaching_out, "can reach the network or an outside service");
     html += outline.all_tools_known ? "</ul>\n"
                                     : "</ul>\n<p class=\"remark\">+ means at least: some tools are not known.</p>\n";
   } else {

@@ -39,8 +39,8 @@ std::string interfaces_text(JsonView card) {
 }  // namespace
 
 std::string_view meaning_of(ToolClass tool_class) {
-  constexpr std::array<std::string_view, 4> meanings = {"can destroy data", "do not say whether they can",
-                                                        "say that they destroy nothing", "are read-only"};
+  constexpr std::array<std::string_view, 4> meanings = {"can destroy data", "not stated: may destroy data",
+                                                        "stated to destroy nothing", "read-only"};
   return meanings.at(static_cast<size_t>(tool_class));
 }
 

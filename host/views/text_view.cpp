@@ -46,7 +46,7 @@ std::string risks_text(const Outline &outline) {
   for (const ToolClass tool_class : tool_classes)
     rows.push_back({outline.amount(outline.count(tool_class)), std::string(meaning_of(tool_class))});
   rows.push_back(
-      {outline.amount(outline.reaching_out), "of all these reach the network or an outside service (marked *)"});
+      {outline.amount(outline.reaching_out), "of all these can reach the network or an outside service (marked *)"});
   return concat("\nTOOLS\n", table_text(rows, "  "),
                 outline.all_tools_known ? "" : "  + means at least: some tools are not known.\n");
 }

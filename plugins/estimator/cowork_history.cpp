@@ -105,8 +105,7 @@ std::vector<Task> read_tasks(const Path &profile, const std::string &model, size
 }  // namespace
 
 std::vector<Task> cowork_tasks(const Path &profile, const std::string &model, size_t count) {
-  if (count == SIZE_MAX) return read_tasks(profile, model, count);
-  const Json rows = cached_until_written(profile, "recent tasks", concat(count, ' ', model), [&] {
+  const Json rows = cached_until_written(profile, concat(count, " tasks"), model, [&] {
     Json list = Json::array();
     for (const Task &task : read_tasks(profile, model, count)) {
       list.push(Json::array({task.time_ms, task.completed, task.cost_usd, task.duration_ms, task.provider}));

@@ -27,6 +27,7 @@ double mean_of(std::span<const double> values) {
 /// The one-sided Student-t prediction bound on logarithms.
 double bound_of(std::span<const double> ascending) {
   std::vector<double> logs;
+  logs.reserve(ascending.size());
   for (const double value : ascending) {
     if (value > 0) logs.push_back(std::log(value));
   }
@@ -73,9 +74,15 @@ std::optional<Statistics> statistics_of(std::span<const double> ascending) {
 Backtest backtest(std::span<const Task> oldest_first, Measure measure) {
   Backtest result;
   std::vector<double> factors;
+  std::vector<double> sample;
   for (size_t i = 0; i < oldest_first.size(); ++i) {
     const auto actual = value_of(oldest_first[i], measure);
-    const auto estimate = statistics_of(sample_of(oldest_first.first(i).last(std::min(i, window_tasks)), measure));
+    const auto estimate = statistics_of(sample);
+    // The window slides, and stays in order.
+    if (actual) sample.insert(std::ranges::upper_bound(sample, *actual), *actual);
+    if (const auto oldest = i >= window_tasks ? value_of(oldest_first[i - window_tasks], measure) : std::nullopt) {
+      sample.erase(std::ranges::lower_bound(sample, *oldest));
+    }
     if (!actual || !estimate) continue;
     ++result.tasks;
     result.p90_held += *actual <= estimate->p90 ? 1U : 0U;

@@ -16,12 +16,15 @@ namespace {
 
 /// The text up to the closing line, with the opening line still in it so that line numbers hold.
 std::string header_of(std::string_view file_start) {
-  const std::string text = replace_all(replace_all(without_bom(file_start), "\r\n", "\n"), "\r", "\n");
+  const std::string_view text = without_bom(file_start);
   bool open = false;
-  for (const std::string_view line : split(text, '\n')) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line(rest.begin(),
+                                std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }));
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
     const bool fence = line.starts_with("---") && trim(line) == "---";
     if (open && (fence || line == "...")) {
-      return std::string(require_text(std::string_view(text.data(), line.data())));
+      return replace_all(replace_all(require_text({text.data(), line.data()}), "\r\n", "\n"), "\r", "\n");
     }
     if (!open && !fence && !trim(line).empty()) {
       require_text(line);

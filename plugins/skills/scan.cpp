@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include <deque>
+#include <algorithm>
 #include <set>
 #include <thread>
 
@@ -21,17 +21,25 @@ bool is_manifest_name(std::string_view name) {
   return lower.ends_with(".json") && !lower.ends_with(".security.json") && lower != "build-mode.json";
 }
 
+size_t threads_for(size_t files) {
+  static const size_t cores = std::thread::hardware_concurrency();
+  return std::min(files / 50 + 1, cores);
+}
+
 /// Finds the files, breadth first, so that a folder reachable twice gets its shortest path.
 class Walk {
  public:
   Walk(const Call &call, const SkillSource &source) : call_(call), source_(source) {
     pending_.push_back({.path = source.folder, .name = source.folder.filename()});
-    for (; !pending_.empty(); pending_.pop_front()) {
-      try {
-        visit(pending_.front());
-      } catch (const Error &error) {
-        add_broken(pending_.front().path, replace_all(error.what(), pending_.front().path + ": ", ""));
+    while (!pending_.empty()) {
+      std::vector<Folder> level = std::exchange(pending_, {});
+      if (seen_.size() + level.size() > limits::folder_entries) {
+        add_broken(source.folder, concat("the search passed the limit of ", limits::folder_entries,
+                                         " folders; name a smaller folder"));
+        break;
       }
+      side_by_side(level.size(), threads_for(level.size()), [&](size_t index) { list(level[index]); });
+      for (const Folder &folder : level) visit(folder);
     }
   }
 
@@ -42,22 +50,30 @@ class Walk {
   struct Folder {
     std::string path, name, group;
     int depth = 0;
+    std::pair<dev_t, ino_t> identity;
+    std::vector<FolderEntry> entries;
+    std::string fault;
   };
 
-  void visit(const Folder &folder) {
+  void list(Folder &folder) const {
     call_.depends_on(folder.path);
     struct stat status{};
-    if (stat(folder.path.c_str(), &status) == 0 && !seen_.emplace(status.st_dev, status.st_ino).second) return;
-    if (seen_.size() > limits::folder_entries) {
-      pending_.resize(1);
-      throw Error("the search passed the limit of ", limits::folder_entries, " folders; name a smaller folder");
+    stat(folder.path.c_str(), &status);
+    folder.identity = {status.st_dev, status.st_ino};
+    try {
+      auto entries = list_folder(folder.path);
+      if (entries) folder.entries = std::move(*entries);
+      if (!entries && source_.must_exist) folder.fault = "no such folder; mend or remove the setting that names it";
+    } catch (const Error &error) {
+      folder.fault = replace_all(error.what(), folder.path + ": ", "");
     }
-    const auto entries = list_folder(folder.path);
-    if (!entries && source_.must_exist) throw Error("no such folder; mend or remove the setting that names it");
-    if (!entries) return;
+  }
 
+  void visit(const Folder &folder) {
+    if (!folder.fault.empty()) add_broken(folder.path, folder.fault);
+    if (!seen_.insert(folder.identity).second) return;
     bool has_skill = false;
-    for (const auto &[name, kind] : *entries) {
+    for (const auto &[name, kind] : folder.entries) {
       const std::string path = concat(folder.path, '/', name);
       if (name.starts_with('.') || name == "node_modules") continue;
       if (kind == FolderEntry::Kind::folder) {
@@ -93,7 +109,7 @@ class Walk {
 
   const Call &call_;
   const SkillSource &source_;
-  std::deque<Folder> pending_;
+  std::vector<Folder> pending_;
   std::set<std::pair<dev_t, ino_t>> seen_;
 };
 
@@ -110,9 +126,7 @@ std::vector<Skill> scan_skills(const Call &call, const SkillSource &source) {
   const size_t first_manifest = skills.size();
   std::ranges::move(walk.manifests, std::back_inserter(skills));
 
-  constexpr size_t files_per_thread = 500;
-  const size_t threads = std::min<size_t>(skills.size() / files_per_thread + 1, std::thread::hardware_concurrency());
-  side_by_side(skills.size(), threads, [&](size_t index) {
+  side_by_side(skills.size(), threads_for(skills.size()), [&](size_t index) {
     Skill &skill = skills[index];
     if (skill.broken) return;
     call.depends_on(skill.path);

@@ -37,7 +37,8 @@ void read_manifest(Skill &skill, bool among_other_files) {
       return;
     }
     for (const auto *key : {"id", "name", "description", "prompt"}) {
-      if (clip(manifest[key].text(), 1).empty()) throw Error("it needs \"", key, "\", as text that is not empty");
+      if (clip(trim(manifest[key].text()).substr(0, 60)).empty())
+        throw Error("it needs \"", key, "\", as text that is not empty");
     }
     skill.id = manifest["id"].text();
     skill.name = clip(manifest["name"].text());

@@ -80,7 +80,8 @@ TEST_CASE("a base URL is tried at the new path and only after a 404 at the old")
 
 TEST_CASE("the text view leads with the risks and card text stays text") {
   const std::string text = TestProfile().run({"agent-card", "show", "-"}, hostile).out;
-  CHECK_THAT(text, says("1+  can destroy data") && says("1+  do not say") && says("may have tools of any kind"));
+  CHECK_THAT(text, says("1+  can destroy data") && says("1+  not stated: may destroy data") &&
+                       says("may have tools of any kind"));
   CHECK(text.find("can destroy") < text.find("wipe_disk"));
   CHECK_THAT(text, !says("\x1b") && !says("\xC2\x9B") && !says("\xE2\x80\xAE") && !says("\nModel  free"));
 }
