@@ -18,12 +18,18 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-
   -fstack-protector-strong -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro)
 add_compile_definitions(COWORK_HOST_VERSION="${PROJECT_VERSION}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # It blames the caller of std::stable_sort for what libstdc++ 12 uses inside.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(COWORK_WERROR)
   add_compile_options(-Werror)
 endif()
 if(COWORK_SANITIZE)
   add_compile_options(-fsanitize=${COWORK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${COWORK_SANITIZE})
+  # RapidJSON otherwise keeps flags in its pointers, which the leak checker then cannot follow.
+  add_compile_definitions(RAPIDJSON_48BITPOINTER_OPTIMIZATION=0)
 endif()
 if(COWORK_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -31,7 +37,6 @@ endif()
 
 # The build tree has the layout of an install, and everything finds its parts relative to itself.
 set(COWORK_PRIVATE_DIR lib/cowork-host)
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 function(cowork_place target folder)
@@ -39,6 +44,8 @@ function(cowork_place target folder)
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
-    INSTALL_RPATH "$ORIGIN/${to_libraries}")
+    INSTALL_RPATH "$ORIGIN/${to_libraries}"
+    # Otherwise CMake pads the path with empty entries, each of which means the working directory.
+    BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} DESTINATION "${folder}")
 endfunction()

@@ -12,17 +12,19 @@ target_compile_definitions(boost_dll INTERFACE BOOST_DLL_USE_STD_FS)
 target_link_libraries(boost_dll INTERFACE Boost::headers ${CMAKE_DL_LIBS})
 
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
+
+# RapidJSON 1.1.0 has two lines that later versions mended, so the build uses a copy with both changes.
+set(mended "${PROJECT_BINARY_DIR}/mended")
+file(COPY "${RAPIDJSON_INCLUDE_DIR}/rapidjson" DESTINATION "${mended}" PATTERN document.h EXCLUDE PATTERN stack.h EXCLUDE)
+function(mend_rapidjson header from to)
+  file(READ "${RAPIDJSON_INCLUDE_DIR}/rapidjson/${header}" text)
+  string(REPLACE "${from}" "${to}" text "${text}")
+  file(WRITE "${mended}/draft" "${text}")
+  file(COPY_FILE "${mended}/draft" "${mended}/rapidjson/${header}" ONLY_IF_DIFFERENT)
+endfunction()
+# An unused operator assigns to a const member, which GCC 14 and clang 19 refuse.
+mend_rapidjson(document.h "{ s = rhs.s; length = rhs.length; }" "= delete;")
+# Adding to a null pointer is undefined.
+mend_rapidjson(internal/stack.h "(stackTop_ + sizeof(T) * count > stackEnd_)" "(sizeof(T) * count > size_t(stackEnd_ - stackTop_))")
 add_library(rapidjson INTERFACE)
-# RapidJSON 1.1.0 has an operator that assigns to a const member. Nothing uses it, but GCC 14 and
-# clang 19 refuse the header, so they get a copy without it.
-file(READ "${RAPIDJSON_INCLUDE_DIR}/rapidjson/document.h" original)
-string(REPLACE "{ s = rhs.s; length = rhs.length; }" "= delete;" mended "${original}")
-if(mended STREQUAL original)
-  target_include_directories(rapidjson SYSTEM INTERFACE "${RAPIDJSON_INCLUDE_DIR}")
-else()
-  set(copy "${PROJECT_BINARY_DIR}/mended")
-  file(COPY "${RAPIDJSON_INCLUDE_DIR}/rapidjson" DESTINATION "${copy}" PATTERN document.h EXCLUDE)
-  file(WRITE "${copy}/document.h.new" "${mended}")
-  file(COPY_FILE "${copy}/document.h.new" "${copy}/rapidjson/document.h" ONLY_IF_DIFFERENT)
-  target_include_directories(rapidjson SYSTEM INTERFACE "${copy}")
-endif()
+target_include_directories(rapidjson SYSTEM INTERFACE "${mended}")

@@ -21,7 +21,7 @@ cowork_place(tls ${COWORK_PRIVATE_DIR})
 # Shared, so that the host and the plugins open the database and derive each key once.
 file(GLOB sources CONFIGURE_DEPENDS profile/*.cpp)
 add_library(cowork_profile SHARED ${sources})
-target_link_libraries(cowork_profile PUBLIC cowork_base PRIVATE SQLite::SQLite3)
+target_link_libraries(cowork_profile PUBLIC cowork_base SQLite::SQLite3)
 set_target_properties(cowork_profile PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_options(cowork_profile PRIVATE LINKER:-Bsymbolic-functions)
 cowork_place(cowork_profile ${COWORK_PRIVATE_DIR})

@@ -85,6 +85,10 @@ class JsonView {
   /// Equal by content, in any order of members; absent equals null.
   [[nodiscard]] bool equals(JsonView other) const { return raw() == other.raw(); }
 
+ protected:
+  /// For a value that is not constructed yet.
+  explicit JsonView(RawJson *own) : raw_(own) {}
+
  private:
   const RawJson *raw_ = nullptr;
 };
@@ -100,8 +104,8 @@ class Json : public JsonView {
  public:
   struct Field;
 
-  Json() : JsonView(value_) {}
-  explicit Json(RawJson &&raw) : JsonView(value_), value_(std::move(raw)) {}
+  Json() : JsonView(&value_) {}
+  explicit Json(RawJson &&raw) : JsonView(&value_), value_(std::move(raw)) {}
   Json(Json &&other) noexcept : Json(std::move(other.value_)) {}
   Json(const Json &other) : Json(JsonView(other)) {}
   Json &operator=(Json other) noexcept {

@@ -91,6 +91,9 @@ std::string syntax_fault(std::string_view text, const rapidjson::ParseResult &re
   if (rest.starts_with('\'') || rest.starts_with("“") || rest.starts_with("”")) {
     return "JSON needs straight double quotes";
   }
+  if (rest.starts_with("```")) return "this is a Markdown fence; remove it";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
+    return "JSON has no NaN or Infinity; write a number or null";
   if (rest.starts_with("\xC2\xA0")) return "this is a no-break space; type a plain one";
   std::string fault = rapidjson::GetParseError_En(result.Code());
   fault.pop_back();

@@ -1,5 +1,9 @@
 #include "base/toml.hpp"
 
+// Where toml++ is header-only, some typos trip its assertions, or with NDEBUG its assumptions.
+// With neither, it goes on to report them.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <sstream>
