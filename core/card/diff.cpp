@@ -66,15 +66,38 @@ void differing_members(JsonView before, JsonView after, std::initializer_list<st
   }
 }
 
+/// CoWork's own card leaves out its unrated tools and knows no gaps. Ours for CoWork always has unrated tools.
+bool is_coworks_own(JsonView card) {
+  const JsonView hints = tool_hints_of(card);
+  for (const JsonView tool : hints["builtInTools"].items()) {
+    if (tool["readOnly"].is_null()) return false;
+  }
+  return card["name"].text() == "CoWork OS" && hints["builtInTools"].size() > 0 &&
+         !hints["model"]["provider"].exists() && !hints["connectors"].at(0)["toolsSource"].exists();
+}
+
+/// A gap less the count in its reason, and that count.
+std::pair<std::string, double> kind_and_size(JsonView gap) {
+  const std::string reason = gap["reason"].string();
+  const size_t count_at = std::min(reason.rfind(": "), reason.size());
+  const double count = std::strtod(reason.c_str() + std::min(count_at + 2, reason.size()), nullptr);
+  return {
+      concat(gap["section"].text(), ' ', gap["plugin"].text(), ' ', count > 0 ? reason.substr(0, count_at) : reason),
+      gap["omitted"].number().value_or(count)};
+}
+
 class Differ {
  public:
-  Differ(JsonView before, JsonView after) {
+  Differ(JsonView before, JsonView after) : from_cowork_(is_coworks_own(before)) {
+    size_t hints_entries = 0;
     tool_hints(tool_hints_of(before), tool_hints_of(after));
     access(before, after);
     pair_entries(before["skills"], after["skills"], "id",
                  [&](auto id, JsonView old, JsonView now) { entry(concat("skill ", id), old, now); });
     pair_entries(before["capabilities"]["extensions"], after["capabilities"]["extensions"], "uri",
                  [&](auto uri, JsonView old, JsonView now) {
+                   if (uri == tool_hints_uri && now.exists() && ++hints_entries > 1)
+                     add(true, concat("extension ", uri), "is on the card twice");
                    entry(concat("extension ", uri), old, now, {uri == tool_hints_uri ? "params" : "uri"});
                  });
     members("capabilities", before["capabilities"], after["capabilities"], {"extensions"});
@@ -136,7 +159,7 @@ class Differ {
                    [&](auto, JsonView old, JsonView now) { connector(old, now); });
     }
     model(before["model"], after["model"]);
-    gaps(before["gaps"], after["gaps"], true);
+    if (!from_cowork_) gaps(before["gaps"], after["gaps"], true);
     gaps(after["gaps"], before["gaps"], false);
     members("tool hints", before, after, {"builtInTools", "connectors", "model", "gaps"});
   }
@@ -170,6 +193,7 @@ class Differ {
       if (!now.exists()) {
         add(false, concat(prefix, name), "removed");
       } else if (!old.exists()) {
+        if (from_cowork_ && now["readOnly"].is_null() && now["costClass"].text() != "external") return;
         add(class_of(now) != ToolClass::read_only, concat(prefix, name),
             concat("added (", label_of(class_of(now)), ')'));
       } else if (!old.equals(now)) {
@@ -179,12 +203,12 @@ class Differ {
   }
 
   void tool(const std::string &subject, JsonView before, JsonView after) {
-    const bool from_cowork = !before["readOnlyHint"].exists() && after["readOnlyHint"].exists();
+    const bool had_no_hints = !before["readOnlyHint"].exists() && after["readOnlyHint"].exists();
     std::vector<std::string> parts;
     bool risk = false;
     differing_members(before, after, {}, [&](std::string_view key, JsonView old, JsonView now) {
       // CoWork's own card has no hints, and writes an unstated readOnly as false.
-      if (from_cowork && (key.ends_with("Hint") || (key == "readOnly" && old.is_false() && now.is_null()))) return;
+      if (had_no_hints && (key.ends_with("Hint") || (key == "readOnly" && old.is_false() && now.is_null()))) return;
       const bool lost = old.boolean() && !now.boolean();
       const bool reaches_further = key == "costClass" && old.text() == "local";
       risk = risk || lost || reaches_further || (key.starts_with("readOnly") && old.is_true()) ||
@@ -208,13 +232,19 @@ class Differ {
   void gaps(JsonView known, JsonView others, bool are_new) {
     for (const JsonView gap : others.items()) {
       bool found = false;
-      for (const JsonView other : known.items()) found = found || other.equals(gap);
+      const auto [kind, size] = kind_and_size(gap);
+      for (const JsonView other : known.items()) {
+        const auto [other_kind, other_size] = kind_and_size(other);
+        found = found || (kind == other_kind && size <= other_size);
+      }
       if (found) continue;
       const std::string omitted = gap["omitted"].exists() ? concat(" (", shown(gap["omitted"]), " omitted)") : "";
       add(are_new, concat("gap in ", gap["section"].text_or("the card")),
-          concat(are_new ? "new: " : "closed: ", gap["reason"].text(), omitted));
+          concat(are_new ? "new or wider: " : "closed or narrower: ", gap["reason"].text(), omitted));
     }
   }
+
+  bool from_cowork_;
 };
 
 }  // namespace

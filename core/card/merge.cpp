@@ -25,6 +25,7 @@ class Merger {
  public:
   explicit Merger(const Setup &setup) : setup_(setup) {
     for (const std::string &warning : setup.warnings) warn(warning);
+    if (!setup.found_all_plugins) add_gap({}, {}, "Some third-party plugins could not be looked for.");
     if (setup.describes_cowork() && setup.profile.folder.empty()) {
       add_gap({}, {}, "No CoWork profile was found.");
       warn(concat("no CoWork profile was found", setup.profile.searched.empty() ? "" : " at ",

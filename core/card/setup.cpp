@@ -61,7 +61,10 @@ void Setup::find_plugins(const std::vector<std::string> &plugin_dirs) {
   std::vector<PluginFolder> folders = {{private_library_folder() / "plugins", Origin::bundled}};
   for (const std::string &folder : plugin_dirs) folders.push_back({resolve_path(folder, {}), Origin::plugin_dir});
   if (!profile.folder.empty()) folders.push_back({profile.folder / "cowork-host/plugins", Origin::profile});
-  plugins = discover_plugins(folders, rests_on, warnings);
+  Discovery found = discover_plugins(folders, rests_on);
+  plugins = std::move(found.plugins);
+  warnings = std::move(found.warnings);
+  found_all_plugins = found.complete;
 
   std::vector<std::string> ids;
   ids.reserve(plugins.size());

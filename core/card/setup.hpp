@@ -31,6 +31,7 @@ struct Setup {
   Json config;
   Json config_lines;
   std::vector<PluginFile> plugins;
+  bool found_all_plugins = true;
   std::vector<std::string> warnings;
 
   [[nodiscard]] StateFolder state() const { return {state_dir, profile.folder}; }

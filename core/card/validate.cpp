@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "card/schemas.hpp"
+#include "profile/tool_risk.hpp"
 
 namespace cowork {
 namespace {
@@ -125,8 +126,12 @@ class Validator {
   void check_tools(JsonView tools, const std::string &pointer) {
     check_unique(tools, "name", pointer);
     for (size_t i = 0; tools.at(i).exists(); ++i) {
-      if (tools.at(i)["readOnly"].is_true() && tools.at(i)["destructive"].is_true())
-        problem(concat(pointer, '/', i), "is both read-only and destructive");
+      const JsonView tool = tools.at(i);
+      const ToolRisk shown{tool["readOnly"].boolean(), tool["destructive"].boolean()};
+      if (shown.contradicts_itself()) problem(concat(pointer, '/', i), "is both read-only and destructive");
+      if ((tool["readOnlyHint"].exists() || tool["destructiveHint"].exists()) && stated_risk(tool).derived() != shown) {
+        problem(concat(pointer, '/', i), "has a readOnly or destructive that does not follow from its hints");
+      }
     }
   }
 

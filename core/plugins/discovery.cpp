@@ -6,6 +6,27 @@
 #include "base/limits.hpp"
 
 namespace cowork {
+namespace {
+
+void add_folder(const Path &folder, Origin origin, Discovery &found) {
+  for (const FolderEntry &entry : list_folder(folder).value_or(std::vector<FolderEntry>())) {
+    if (!entry.name.ends_with(".so") || entry.name.starts_with('.')) continue;
+    PluginFile plugin = PluginFile::at(folder / entry.name, origin);
+    if (const auto first = std::ranges::find(found.plugins, plugin.id, &PluginFile::id); first != found.plugins.end()) {
+      if (first->path == plugin.path) continue;
+      found.warnings.push_back(
+          concat(plugin.path, " is ignored, because ", first->path, " has the same id; rename or remove one"));
+      continue;
+    }
+    const size_t bundled = static_cast<size_t>(std::ranges::count_if(found.plugins, &PluginFile::is_bundled));
+    if (found.plugins.size() - bundled == limits::third_party_plugins) {
+      throw Error(folder, ": plugins past the limit of ", limits::third_party_plugins, " are ignored; remove some");
+    }
+    found.plugins.push_back(std::move(plugin));
+  }
+}
+
+}  // namespace
 
 std::string_view origin_name(Origin origin) {
   if (origin == Origin::bundled) return "bundled";
@@ -17,33 +38,25 @@ PluginFile PluginFile::at(const Path &path, Origin origin) {
   return {stem.starts_with("lib") && stem.size() > 3 ? stem.substr(3) : stem, path, origin};
 }
 
-std::vector<PluginFile> discover_plugins(const std::vector<PluginFolder> &folders, Dependencies &rests_on,
-                                         std::vector<std::string> &warnings) {
-  std::vector<PluginFile> plugins;
-  size_t third_parties = 0;
+Discovery discover_plugins(const std::vector<PluginFolder> &folders, Dependencies &rests_on) {
+  Discovery found;
   for (const auto &[folder, origin] : folders) {
     rests_on.add(folder);
-    const auto entries = list_folder(folder);
-    if (!entries && origin == Origin::plugin_dir) throw Error(folder, ": no such folder; check --plugin-dir");
-    if (!entries && origin == Origin::bundled) throw Error(folder, ": no such folder; install cowork-host again");
-    for (const FolderEntry &entry : entries.value_or(std::vector<FolderEntry>())) {
-      if (!entry.name.ends_with(".so") || entry.name.starts_with('.')) continue;
-      PluginFile plugin = PluginFile::at(folder / entry.name, origin);
-      if (const auto first = std::ranges::find(plugins, plugin.id, &PluginFile::id); first != plugins.end()) {
-        if (first->path == plugin.path) continue;
-        warnings.push_back(
-            concat(plugin.path, " is ignored, because ", first->path, " has the same id; rename or remove one"));
-        continue;
-      }
-      if (!plugin.is_bundled() && ++third_parties > limits::third_party_plugins) {
-        throw Error(folder, ": there are more than the limit of ", limits::third_party_plugins,
-                    " plugins; remove some");
-      }
-      plugins.push_back(std::move(plugin));
+    if (origin == Origin::plugin_dir && !is_present(folder))
+      throw Error(folder, ": no such folder; check --plugin-dir");
+    if (origin == Origin::bundled && !is_present(folder))
+      throw Error(folder, ": no such folder; install cowork-host again");
+    try {
+      add_folder(folder, origin, found);
+    } catch (const Error &error) {
+      if (origin == Origin::bundled) throw;
+      found.warnings.emplace_back(error.what());
+      found.complete = false;
     }
   }
-  std::ranges::sort(plugins, {}, [](const PluginFile &plugin) { return std::pair(!plugin.is_bundled(), plugin.id); });
-  return plugins;
+  std::ranges::sort(found.plugins, {},
+                    [](const PluginFile &plugin) { return std::pair(!plugin.is_bundled(), plugin.id); });
+  return found;
 }
 
 }  // namespace cowork

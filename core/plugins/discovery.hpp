@@ -24,9 +24,14 @@ struct PluginFolder {
   Origin origin;
 };
 
+struct Discovery {
+  std::vector<PluginFile> plugins;
+  std::vector<std::string> warnings;
+  bool complete = true;  // false if some third parties could not be looked for
+};
+
 /// Bundled plugins first, then by id. Of two with one id, the one in the earlier folder is kept.
 /// Opens none of them.
-std::vector<PluginFile> discover_plugins(const std::vector<PluginFolder> &folders, Dependencies &rests_on,
-                                         std::vector<std::string> &warnings);
+Discovery discover_plugins(const std::vector<PluginFolder> &folders, Dependencies &rests_on);
 
 }  // namespace cowork

@@ -9,6 +9,7 @@ struct ToolRisk {
   std::optional<bool> read_only;
   std::optional<bool> destructive;
 
+  bool operator==(const ToolRisk &) const = default;
   [[nodiscard]] bool contradicts_itself() const { return read_only == true && destructive == true; }
 
   /// Either hint, if true, settles the other. Both true cancel out.
@@ -27,5 +28,9 @@ struct ToolRisk {
     tool.add("costClass", cost_class);
   }
 };
+
+inline ToolRisk stated_risk(JsonView tool) {
+  return {tool["readOnlyHint"].boolean(), tool["destructiveHint"].boolean()};
+}
 
 }  // namespace cowork

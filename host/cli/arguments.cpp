@@ -28,7 +28,11 @@ Arguments::Arguments(const std::vector<std::string> &line, const Command &comman
     const bool is_text = command.free_text && words_.size() >= command.words.size() && !is_slip;
     if (*word == "-h" && (!is_text || given_.empty())) {
       given_.push_back({"help"});
-    } else if (option == nullptr && (is_text || !word->starts_with('-') || *word == "-")) {
+    } else if (command.free_text && option != nullptr && option->value.empty() && equals != std::string::npos) {
+      given_.push_back({name});
+      words_.push_back(word->substr(equals + 1));
+    } else if ((command.free_text && name == "version") ||
+               (option == nullptr && (is_text || !word->starts_with('-') || *word == "-"))) {
       words_.push_back(*word);
     } else if (equals != std::string::npos && word->starts_with("--")) {
       given_.push_back({name, word->substr(equals + 1)});

@@ -52,9 +52,15 @@ std::shared_ptr<const Setup> setup_for(const Arguments &common) {
   }
 }
 
+int print_version() {
+  console::print("cowork-host " COWORK_HOST_VERSION "\n");
+  return exit_done;
+}
+
 int run(const std::vector<std::string> &line, const Command &command, const std::vector<Command> &table) {
   const Arguments arguments(line, command);
   const auto related = commands_under(command.name(), table);
+  if (arguments.has("version")) return print_version();
   if (arguments.has("help")) {
     console::print(command_help(command, related));
     return exit_done;
@@ -70,9 +76,11 @@ int run(const std::vector<std::string> &line, const Command &command, const std:
 int dispatch(const std::vector<std::string> &line) {
   const Command any;
   const Arguments common(line, any);
-  if (common.has("version")) {
-    console::print("cowork-host " COWORK_HOST_VERSION "\n");
-    return exit_done;
+  if (common.has("version") && common.words().empty()) return print_version();
+  if (!line.empty() && line.front() == "help") {
+    std::vector<std::string> rest(line.begin() + 1, line.end());
+    rest.emplace_back("--help");
+    return dispatch(rest);
   }
   // Each source of commands costs more to ask than the one before.
   std::vector<Command> table = host_commands();
@@ -81,13 +89,17 @@ int dispatch(const std::vector<std::string> &line) {
     const auto setup = setup_for(common);
     add_bundled_commands(setup, table, found);
     if (!found()) add_third_party_commands(setup, table);
+    for (const auto [id, table_of_plugin] : found() ? JsonView().members() : setup->config["plugins"].members()) {
+      if (table_of_plugin["enabled"].is_false())
+        console::note(concat("plugin ", id, " is switched off in the config, and so are its commands"));
+    }
   }
   if (const Command *command = named_command(line, table)) return run(line, *command, table);
 
   const auto &words = common.words();
-  if (words.empty() || words.front() == "help") {
+  if (words.empty()) {
     console::print(overview_help(table));
-    return common.has("help") || !words.empty() ? exit_done : exit_cannot_run;
+    return common.has("help") ? exit_done : exit_cannot_run;
   }
   const auto group = commands_under(words.front(), table);
   if (!common.has("help") || group.empty()) refuse_unknown(words, table);

@@ -41,7 +41,7 @@ Outcome call(const PluginMethod &method, const Invocation &invocation, CallOptio
 
 /// A request is fixed when it is made, so a changed config starts the command again.
 Outcome call_following_config(PluginMethod method, const Invocation &invocation) {
-  for (;;) {
+  for (bool first = true;; first = false) {
     std::shared_ptr<const Setup> latest = method.setup;
     std::atomic<bool> outdated = false;
     std::jthread follower([&](const std::stop_token &stop) {
@@ -57,6 +57,10 @@ Outcome call_following_config(PluginMethod method, const Invocation &invocation)
       }
     });
     Outcome outcome = call(method, invocation, {.cancelled = [&] { return stop_signal() != 0 || outdated; }});
+    if (outcome.failure && !first && stop_signal() == 0) {
+      console::warn(outcome.failure->detail + "; waiting for the config to change");
+      while (stop_signal() == 0 && !outdated) std::this_thread::sleep_for(50ms);
+    }
     follower = {};
     if (!outdated || stop_signal() != 0) return outcome;
     if (latest->config_of(method.plugin)["enabled"].is_false())

@@ -16,6 +16,26 @@
 #include "embedded/project_source.hpp"
 
 namespace cowork {
+namespace {
+
+/// Of the bundled plugins, only what they claim matters here.
+std::shared_ptr<const Contribution> contribute_beside_bundled(const Setup &setup, const PluginFile &plugin) {
+  Contributions parts;
+  for (const PluginFile &other : setup.enabled_plugins()) {
+    if (other.is_bundled())
+      parts.push_back(
+          std::make_shared<Contribution>(Contribution{run_plugin(setup, other, "describe", {}, {}), other}));
+  }
+  auto own = std::make_shared<Contribution>(*contribute(setup, plugin, until_stopped()));
+  const auto twin = std::ranges::find(setup.plugins, plugin.id, &PluginFile::id);
+  if (twin != setup.plugins.end() && twin->is_bundled())
+    own->fail("its id is taken", "a bundled plugin has its id; rename the file");
+  parts.push_back(std::move(own));
+  return settle_claims(std::move(parts)).back();
+}
+
+}  // namespace
+
 int list_plugins(const Invocation &invocation) {
   const Setup setup(invocation.places);
   for (const std::string &warning : setup.warnings) console::warn(warning);
@@ -52,12 +72,13 @@ int check_plugin(const Invocation &invocation) {
   const auto setup = std::make_shared<const Setup>(invocation.places);
   const PluginFile plugin = PluginFile::at(resolve_path(invocation.args.front(), {}), Origin::plugin_dir);
   if (!is_present(plugin.path)) throw Error(plugin.path, ": no such file; give the plugin's .so file");
-  const auto part = contribute(*setup, plugin, until_stopped());
+  const auto part = contribute_beside_bundled(*setup, plugin);
   end_if_stopped();
   console::report(part->reports);
   for (const std::string &gap : part->gaps) console::note("it leaves a gap: " + gap);
   std::vector<Command> table = host_commands();
   add_bundled_commands(setup, table);
+  const size_t with_all_commands = table.size() + part->description["commands"].size();
   add_plugin_commands(setup, plugin, part->description, table);
 
   const std::string section = part->section().empty() ? "no section" : concat("section ", part->section());
@@ -70,7 +91,7 @@ int check_plugin(const Invocation &invocation) {
                         part->failure ? concat("The host would skip ", plugin.id, ": ", part->failure->detail, '\n')
                                       : concat(plugin.id, ' ', part->description["version"].text(), " is sound, with ",
                                                section, '\n', part->section().empty() ? "" : pretty_json(part->reply)));
-  return part->failure ? exit_said_no : exit_done;
+  return part->failure || table.size() < with_all_commands ? exit_said_no : exit_done;
 }
 
 int new_plugin(const Invocation &invocation) {

@@ -20,6 +20,10 @@ std::optional<bool> cowork_publishes(const Setup &setup) {
   }
 }
 
+bool is_placed(const Places &places) {
+  return !(places.user_data_dir + places.profile + places.state_dir + places.config + places.cowork_dir).empty();
+}
+
 std::string exposure_text(const ListenAddress &address) {
   return concat(
       "Visible with no sign-in: the names and descriptions of your skills, the names of your connectors\n"
@@ -49,8 +53,12 @@ int switch_publishing(const Invocation &invocation) {
   const ListenAddress address = running.value_or(ListenAddress::configured(setup));
   std::string text = on ? concat("Publishing is on, at ", address.card_url(), '\n') : "Publishing is off.\n";
   if (action == "on") text += exposure_text(address);
-  if (!running && action != "off")
-    text += "No server is running for this profile; start one with `cowork-host serve`.\n";
+  if (!running && action != "off") {
+    text += concat("No server is running for this profile; start one with `cowork-host serve",
+                   is_placed(invocation.places) ? "`, and the same options" : "`", ".\n");
+  }
+  if (!running && !on && !setup.state_dir.empty())
+    text += concat("The switch is in ", setup.state_dir, ". A server with another --state-dir has its own.\n");
   Json status =
       Json::object({{"publishAgentCard", on}, {"url", address.card_url()}, {"serverRunning", running.has_value()}});
   if (action != "on") {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <future>
+#include <map>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -30,9 +31,17 @@ std::string verdict_text(const Verdict &verdict, const std::vector<std::string> 
                                              : concat("Not verified: ", printable(verdict.failure), ".\n");
   if (!verdict.uncovered.empty())
     text += "The SDK form leaves these uncovered, and it cannot show that an empty member was removed:\n";
+  // Hundreds of tools have the same null hint, so positions in a list are folded into one line.
+  std::map<std::string, size_t> places;
   for (const auto &[pointer, has_content] : verdict.uncovered) {
-    text += concat("  ", printable(pointer), has_content ? "  (unknown to A2A 1.0, and not empty)" : "", '\n');
+    auto steps = split(pointer, '/');
+    for (std::string_view &step : steps) {
+      if (!has_content && !step.empty() && step.find_first_not_of("0123456789") == std::string_view::npos) step = "*";
+    }
+    ++places[printable(join(steps, "/")) + (has_content ? "  (unknown to A2A 1.0, and not empty)" : "")];
   }
+  for (const auto &[place, count] : places)
+    text += concat("  ", place, count > 1 ? concat("  (", count, " times)") : "", '\n');
   return text;
 }
 

@@ -11,7 +11,12 @@ namespace cowork {
 namespace {
 
 // The model comes first: most rows fail on it, before the later columns are even located.
-constexpr std::string_view counting = "(model_id = ?1 OR model_key = ?1) AND success = 1 AND task_id IS NOT NULL";
+std::string counting(std::string_view model) {
+  // CoWork's key for a Claude model lacks the "claude-", and its id may have a date.
+  return concat("(model_id = ?1 OR model_key = ?1", model.starts_with("claude-") ? " OR model_key = substr(?1, 8)" : "",
+                ") AND success = 1 AND task_id IS NOT NULL");
+}
+
 constexpr std::string_view ended = "status IN ('completed', 'failed', 'cancelled', 'interrupted')";
 constexpr std::string_view outcome = "status = 'completed', coalesce(completed_at - created_at, 0)";
 
@@ -27,7 +32,7 @@ class RecentCalls {
 
     Rows calls = database.query(
         concat("SELECT task_id, timestamp, cost, provider_type FROM llm_call_events WHERE timestamp >= ?2 AND ",
-               counting, " ORDER BY timestamp DESC"));
+               counting(model), " ORDER BY timestamp DESC"));
     Rows task = database.query(concat("SELECT ", outcome, ", created_at FROM tasks WHERE id = ?1 AND ", ended));
     // No call is older than its task, so the totals are whole once the oldest task's creation is passed.
     int64_t oldest_ms = INT64_MAX;
@@ -64,7 +69,7 @@ class RecentCalls {
       ids += concat(ids.empty() ? "" : ",", '\'', replace_all(id, "'", "''"), '\'');
     }
     Rows calls = database_.query(
-        concat("SELECT task_id, cost FROM llm_call_events WHERE task_id IN (", ids, ") AND ", counting));
+        concat("SELECT task_id, cost FROM llm_call_events WHERE task_id IN (", ids, ") AND ", counting(model_)));
     for (calls.with(model_); calls.next();) tasks_.find(calls.text(0))->second.cost_usd += calls.real(1);
   }
 
@@ -78,7 +83,7 @@ std::vector<Task> tasks_from_whole_table(Database &database, const std::string &
   // NOT INDEXED: walking the index by task would read the table in random order.
   Rows rows = database.query(concat(
       "SELECT latest, ", outcome, ", total, provider_type FROM (SELECT task_id, max(timestamp) AS latest, ",
-      "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ", counting,
+      "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ", counting(model),
       " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ", ended, " ORDER BY latest DESC LIMIT ?2"));
   std::vector<Task> tasks;
   for (rows.with(model, static_cast<int64_t>(count)); rows.next();) {

@@ -110,7 +110,10 @@ Basis read_basis(const Request &request, size_t count) {
   }
   basis.tasks = sources.tasks_on(basis.model);
 
-  const std::string provider = basis.tasks.empty() || is_default ? "" : basis.tasks.back().provider;
+  std::string provider;
+  for (const Task &task : basis.tasks) {
+    if (!is_default && !task.provider.empty()) provider = task.provider;
+  }
   if (basis.is_last_used || (!provider.empty() && provider != price["provider"].text()))
     price = ask_price(request, basis.model, provider);
   basis.price_class = price["class"].text_or("unknown");

@@ -23,6 +23,7 @@ struct Connector {
   std::string origin;  // CoWork, config, or the imported client's name
   Path defined_in;
   bool enabled = true;
+  std::string held_back;  // why it must not be started for now
 
   /// How to reach it, as written, secrets included; null for CoWork's until they are unsealed:
   ///   {transport, command, args, env, envFile, cwd, url, headers, folder, variables, timeout_s}
@@ -37,6 +38,8 @@ struct Connector {
   ToolFilter filter;
 
   void define(Json how);
+  /// Its name, or the id that tells it from an imported namesake.
+  [[nodiscard]] const std::string &label() const { return id.starts_with(name) ? id : name; }
   [[nodiscard]] bool can_connect() const { return transport == "stdio" || transport == "http" || transport == "sse"; }
 };
 

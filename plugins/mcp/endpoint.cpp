@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -57,7 +58,7 @@ class Variables {
   std::string variable(std::string_view name, std::optional<std::string_view> fallback = {}) {
     require_own_file();
     const std::string value = environment_variable(std::string(name));
-    if (value.empty() && !fallback)
+    if (std::getenv(std::string(name).c_str()) == nullptr && !fallback)
       throw Error("it needs the environment variable ", clip(name, 60), ", which is not set");
     secrets_.add(value, name);
     return value.empty() ? std::string(fallback.value_or("")) : value;
@@ -147,6 +148,7 @@ Launch resolve_launch(JsonView definition, Variables &variables, Secrets &secret
 }  // namespace
 
 Endpoint resolve_endpoint(const Connector &connector, Secrets &secrets) {
+  if (!connector.held_back.empty()) throw Error(connector.held_back);
   const JsonView definition = connector.definition;
   Endpoint endpoint{.transport = connector.transport};
   endpoint.timeout_s = definition["timeout_s"].number().value_or(endpoint.timeout_s);

@@ -98,6 +98,7 @@ std::vector<Connector> import_connectors(const std::vector<Path> &files,
       documents.emplace_back(file, read_document(file));
     } catch (const Error &error) {
       skipped(error.what());
+      documents.emplace_back(file, nullptr);
       continue;
     }
     const JsonView document = documents.back().second;
@@ -117,7 +118,9 @@ std::vector<Connector> import_connectors(const std::vector<Path> &files,
     }
   }
   for (const auto &[file, document] : documents) {
-    for (Connector &connector : connectors) apply_file_switches(file, document, connector);
+    for (Connector &connector : connectors) {
+      document.is_null() ? apply_unread_switches(file, connector) : apply_file_switches(file, document, connector);
+    }
   }
   return connectors;
 }

@@ -73,7 +73,7 @@ Json list_connectors(const Request &request) {
                                {"state", overview.state},
                                {"reason", Json::text_or_null(overview.reason)},
                                {"listedAt", overview.listed_at ? Json(iso_time(*overview.listed_at)) : Json()}});
-    table.push_back({connector.name, connector.origin});
+    table.push_back({connector.label(), connector.origin});
     for (const auto &[key, count] : {std::pair{"tools", overview.tools},
                                      {"readOnly", overview.read_only},
                                      {"destructive", overview.destructive},

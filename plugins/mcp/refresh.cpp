@@ -74,7 +74,7 @@ Json refresh_connectors(const Request &request) {
   for (size_t i = 0; i < total; ++i) {
     const Row &row = rows[i];
     failed = failed || !is_one_of(row.state, {"refreshed", "skipped"});
-    table.push_back({connectors[i]->name, std::string(row.state), row.detail});
+    table.push_back({connectors[i]->label(), std::string(row.state), row.detail});
     entries.push(Json::object({{"id", connectors[i]->id},
                                {"name", connectors[i]->name},
                                {"state", row.state},

@@ -3,7 +3,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <set>
 
+#include "base/digest.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "import.hpp"
@@ -35,6 +37,9 @@ Json digest_server(JsonView server, size_t position, bool with_definition) {
   return digested;
 }
 
+/// Lets a config table be matched with a disabled connector whose name is not kept.
+std::string name_mark(std::string_view name) { return sha256_hex(ascii_lower(clip(name))); }
+
 Json digest_settings(JsonView settings, Depth depth) {
   if (!settings["servers"].is_null() && !settings["servers"].is_array()) throw Error("its servers are no list");
   Json servers = Json::array();
@@ -42,8 +47,12 @@ Json digest_settings(JsonView settings, Depth depth) {
   for (const JsonView server : settings["servers"].items()) {
     ++position;
     // Not even a disabled connector's name is cached for the card's sake.
-    if (depth == Depth::enabled_only && server.is_object() && !server["enabled"].is_true()) continue;
-    servers.push(digest_server(server, position, depth == Depth::with_definitions));
+    if (depth == Depth::enabled_only && server.is_object() && !server["enabled"].is_true()) {
+      servers.push(
+          Json::object({{"hidden", Json::array({name_mark(server["id"].text()), name_mark(server["name"].text())})}}));
+    } else {
+      servers.push(digest_server(server, position, depth == Depth::with_definitions));
+    }
   }
   return servers;
 }
@@ -52,6 +61,7 @@ class RosterReader {
  public:
   RosterReader(const Request &request, Depth depth) : request_(request) {
     roster.knows_coworks = !request.describes_cowork() || !request.profile().empty();
+    if (!roster.knows_coworks) request.gap("With no profile, CoWork's connectors are not known.");
     if (request.has_database()) add_coworks(depth);
     add_imported();
     for (const JsonMember server : request.config()["servers"].members()) {
@@ -88,6 +98,8 @@ class RosterReader {
     if (depth == Depth::with_definitions) setting.value = digest(setting.value);
     const Path database = Database::file_in(request_.profile());
     for (const JsonView server : setting.value.items()) {
+      for (const std::string &mark : server["hidden"].strings()) hidden_.insert(mark);
+      if (server["hidden"].exists()) continue;
       if (server["fault"].exists()) {
         skip(concat(database, ": connector number ", compact_json(server["position"]), ": ", server["fault"].text(),
                     "; add it again in CoWork"));
@@ -124,33 +136,50 @@ class RosterReader {
     }
   }
 
-  /// A table with the id or name of an earlier connector changes that one.
+  /// A table with the id or name of earlier connectors changes those.
   void add_configured(const JsonMember &server) {
-    const auto &[key, table] = server;
-    if (clip(key).empty()) throw Error("it has no name");
-    Json definition = read_definition(table);
-    const bool defines = definition["transport"].text() != "none";
-    auto connector = std::ranges::find_if(
-        roster.connectors, [&](const Connector &c) { return c.id == server.key || c.name == server.key; });
-    const bool is_new = connector == roster.connectors.end();
-    if (is_new && !defines && !table["tools_file"].exists()) {
-      if (table["enabled"].is_false()) return;
+    if (clip(server.key).empty()) throw Error("it has no name");
+
+    const Json definition = read_definition(server.value);
+    const std::string lower = ascii_lower(clip(server.key));
+    std::vector<std::string> names;
+    bool matched = false;
+    for (Connector &connector : roster.connectors) {
+      names.push_back(connector.name);
+      if (ascii_lower(connector.id) != lower && ascii_lower(connector.name) != lower) continue;
+      matched = true;
+      apply_table(server.value, definition, connector);
+    }
+    if (matched || hidden_.contains(name_mark(server.key))) return;
+    if (definition["transport"].text() != "none" || server.value["tools_file"].exists()) {
+      Connector connector{.id = std::string(server.key), .name = clip(server.key, 120)};
+      apply_table(server.value, definition, connector);
+      roster.connectors.push_back(std::move(connector));
+    } else if (const std::string nearest = nearest_name(server.key, names); !nearest.empty()) {
+      throw Error("there is none of that name to change; did you mean \"", nearest, "\"?");
+    } else if (server.value["enabled"].is_false()) {
+      request_.warn(concat(request_.config_file(), ": there is no connector \"", server.key,
+                           "\" to switch off; see `cowork-host connectors list`"));
+    } else {
       throw Error("it needs a command, a url or a tools_file");
     }
-    if (is_new) connector = roster.connectors.insert(connector, {.id = std::string(key), .name = clip(key, 120)});
-    if (is_new || defines) {
-      *connector = {
-          .id = connector->id, .name = connector->name, .origin = "config", .defined_in = request_.config_file()};
+  }
+
+  void apply_table(JsonView table, Json definition, Connector &connector) const {
+    if (connector.origin.empty() || definition["transport"].text() != "none") {
+      connector.origin = "config";
+      connector.defined_in = request_.config_file();
+      connector.given_list = nullptr;
       definition.add("folder", request_.config_file().parent_path());
       definition.add("variables", "${}");
-      connector->define(std::move(definition));
+      connector.define(std::move(definition));
     }
     // The config can switch off what its own client has on, never the other way round.
-    if (table["enabled"].is_false()) connector->enabled = false;
-    if (table["timeout_s"].exists() && connector->definition.is_object())
-      connector->definition.set("timeout_s", table["timeout_s"]);
-    if (table["tools_file"].exists() && connector->enabled)
-      connector->given_list = read_tools_file(request_.config_path(table["tools_file"].text()));
+    if (table["enabled"].is_false()) connector.enabled = false;
+    if (table["timeout_s"].exists() && connector.definition.is_object())
+      connector.definition.set("timeout_s", table["timeout_s"]);
+    if (table["tools_file"].exists() && connector.enabled)
+      connector.given_list = read_tools_file(request_.config_path(table["tools_file"].text()));
   }
 
   [[nodiscard]] Json read_tools_file(const Path &file) const {
@@ -169,6 +198,7 @@ class RosterReader {
   }
 
   const Request &request_;
+  std::set<std::string> hidden_;
   size_t skipped_ = 0;
 };
 

@@ -1,6 +1,9 @@
 #include "secrets.hpp"
 
+#include <Poco/URI.h>
+
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "base/text.hpp"
@@ -37,19 +40,44 @@ std::string masked(std::string_view text, const std::vector<std::string> &values
   return result;
 }
 
+bool names_a_secret(std::string_view name) {
+  const std::string lower = replace_all(ascii_lower(name), "-", "_") + '_';
+  return std::ranges::any_of(std::array{"token_", "key_", "secret_", "pass_", "password_", "auth_", "authorization_",
+                                        "cookie_", "credentials_"},
+                             [&](std::string_view word) { return contains(lower, word); });
+}
+
+/// A plain word or a path can be part of an honest tool name.
+bool looks_made_up(std::string_view value) {
+  return value.size() >= 8 && !value.starts_with('/') &&
+         value.find_first_not_of("abcdefghijklmnopqrstuvwxyz_-") != std::string_view::npos;
+}
+
+std::string_view password_in_url(std::string_view value) {
+  const size_t start = value.find("://");
+  const size_t end = value.rfind('@');
+  const size_t colon = start == std::string_view::npos ? start : value.find(':', start + 3);
+  return end != std::string_view::npos && colon < end ? value.substr(colon + 1, end - colon - 1) : "";
+}
+
 }  // namespace
 
 void Secrets::add(std::string_view value, std::string_view name) {
-  const std::string lower = ascii_lower(name);
-  const bool surely = std::ranges::any_of(
-      std::initializer_list<std::string_view>{"token", "key", "secret", "pass", "auth", "cookie", "credential"},
-      [&](std::string_view word) { return contains(lower, word); });
-  // Also each part, since "Bearer X" or "--token=X" may come back as X alone.
+  const bool surely = names_a_secret(name);
+  // A path is what a user needs to see in "cannot find module".
+  if (!surely && value.starts_with('/') && value.find_first_of("=:?") == std::string_view::npos) return;
+  if (const auto password = password_in_url(value); !password.empty()) add(password, "password");
+  if (const auto token = value.substr(value.rfind(' ') + 1); surely && looks_made_up(token))
+    credentials_.emplace_back(token);
+
   const auto keep = [&](std::string_view part, size_t shortest) {
-    if (part.size() >= shortest) values_.emplace_back(part);
-    if (surely && part.size() >= 8) credentials_.emplace_back(part);
+    if (part.size() < shortest) return;
+    std::string in_url;
+    Poco::URI::encode(std::string(part), "!#$&'()*+,/:;=?@[]", in_url);
+    values_.insert(values_.end(), {std::string(part), replace_all(part, "\\", "\\\\"), in_url});
   };
   keep(value, surely ? 1 : 4);
+  // Also each part, since "Bearer X" or "--token=X" may come back as X alone.
   for (size_t start = 0; start < value.size();) {
     const size_t end = std::min(value.find_first_of(" \t\r\n=:/?&@,;\"'", start), value.size());
     keep(value.substr(start, end - start), surely ? 3 : 6);

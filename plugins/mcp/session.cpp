@@ -138,7 +138,8 @@ Json Session::await_reply(int64_t id) {
     if (Json reply = next_reply(deadline_); reply["id"].integer() == id) return reply;
   }
   throw Fault(concat("it did not answer within ", number_text(endpoint_.timeout_s),
-                     " s; if it needs longer, set its timeout_s"));
+                     " s; if it needs longer, set its timeout_s"),
+              Fault::Kind::failed, transport_->own_words());
 }
 
 /// Handles at most one message, and returns it if it is a reply that somebody may be waiting for.

@@ -15,6 +15,8 @@ class StdioTransport final : public Transport {
 
   void send(JsonView message) override { process_.write(compact_json(message) + '\n'); }
 
+  [[nodiscard]] std::string own_words() const override { return process_.errors(); }
+
   Json receive(std::chrono::milliseconds patience) override {
     if (inbox_.empty()) read_more(patience);
     if (inbox_.empty()) return {};

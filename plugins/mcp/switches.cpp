@@ -81,6 +81,14 @@ void apply_file_switches(const Path &file, JsonView document, Connector &connect
   apply_opencode(document["tools"], connector);
 }
 
+void apply_unread_switches(const Path &file, Connector &connector) {
+  const bool is_claude_codes = file.parent_path().filename() == ".claude" || file.filename() == ".claude.json";
+  if (connector.origin == "Claude Code" ? is_claude_codes
+                                        : connector.origin == "Gemini CLI" && is_gemini_enablement(file)) {
+    connector.held_back = concat("it is not started while ", file, ", which may disable it, cannot be read");
+  }
+}
+
 bool holds_switches(const Path &file, JsonView document) {
   return is_gemini_enablement(file) || file.parent_path().filename() == ".claude" || document["projects"].exists() ||
          document["disabledMcpjsonServers"].exists();

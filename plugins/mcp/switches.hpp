@@ -14,6 +14,9 @@ void apply_own_switches(JsonView entry, Connector &connector);
 /// Those that `document`, read from `file`, keeps outside the entries.
 void apply_file_switches(const Path &file, JsonView document, Connector &connector);
 
+/// For a file that cannot be read: holds back a connector that it might have switched off.
+void apply_unread_switches(const Path &file, Connector &connector);
+
 /// Whether a file with no servers is one of those that hold only switches.
 bool holds_switches(const Path &file, JsonView document);
 

@@ -10,10 +10,6 @@ namespace cowork {
 /// name the first stays.
 Json summarise_tools(JsonView definitions);
 
-inline ToolRisk stated_risk(JsonView tool) {
-  return {tool["readOnlyHint"].boolean(), tool["destructiveHint"].boolean()};
-}
-
 /// Whether a tool's x-mcp-header marks are sound. The stateless revision has clients drop it if not.
 bool has_sound_header_marks(JsonView definition);
 

@@ -31,6 +31,9 @@ class Transport {
   /// Opens the handshake era's channel for notices, where that is a separate one.
   virtual void open_notice_channel() {}
 
+  /// What a local server has written to stderr.
+  [[nodiscard]] virtual std::string own_words() const { return {}; }
+
   /// Allows the next listing its full share of bytes.
   void renew_allowance() { received_bytes_ = 0; }
 

@@ -14,12 +14,14 @@ constexpr auto shortest_gap = 500ms;
 // For servers that announce nothing, and connections that died without a word.
 constexpr auto longest_gap = 30s;
 
-Json storable(const Session::Listing &listing, const Secrets &secrets) {
+Json storable(Session::Listing &listing, const Secrets &secrets) {
   Json list = summarise_tools(listing.definitions);
   Json tools = Json::array();
   for (const JsonView listed : list["tools"].items()) {
     Json tool = listed;
     tool.set("name", secrets.hide_credentials(listed["name"].text()));
+    if (!tool["name"].equals(listed["name"]))
+      listing.warnings.emplace_back("a tool's name holds one of its credentials, which is hidden");
     tools.push(std::move(tool));
   }
   list.set("tools", std::move(tools));
@@ -40,18 +42,24 @@ void stay_with(const Request &request, const Connector &connector, Stay stay, co
   const ConnectorStore store(request, connector);
   Session session(resolve_endpoint(connector, secrets), cancelled);
   std::optional<Presence> live;
+  Clock::time_point stored_at;
   for (std::string stored_digest;;) {
-    const Session::Listing listing = session.list_tools();
+    Session::Listing listing = session.list_tools();
     Json list = storable(listing, secrets);
-    ++result.listings;
+    result.was_listed = true;
     if (stay == Stay::connected && !live) {
       live = store.mark_live();
       session.subscribe();
     }
-    if (list["digest"].text() != stored_digest) {
-      stored_digest = list["digest"].text();
-      result.tools = list["tools"].size();
+    const bool changed = list["digest"].text() != stored_digest;
+    stored_digest = list["digest"].text();
+    result.tools = list["tools"].size();
+    // An unchanged list too, now and then, so that its age is true once the watcher is gone.
+    if (changed || Clock::now() - stored_at >= longest_gap) {
       store.save_list(std::move(list));
+      stored_at = Clock::now();
+    }
+    if (changed) {
       for (const std::string &warning : listing.warnings)
         request.warn(concat("connector ", connector.name, ": ", secrets.hide(warning)));
       if (live) request.note(concat("connector ", connector.name, ": live, with ", counted(result.tools, "tool")));

@@ -12,7 +12,7 @@ struct VisitResult {
   std::optional<Fault> fault;
   std::string message;  // the fault, with the server's own words made safe to show
   size_t tools = 0;     // in the last list that was stored
-  size_t listings = 0;
+  bool was_listed = false;
 };
 
 enum class Stay : uint8_t { once, connected };

@@ -27,10 +27,10 @@ void keep_connected(const Request &request, const Connector &connector, const st
       result.message = error.what();
     }
     if (cancelled()) return;
-    if (result.listings > 0 || result.message != last_message)
+    if (result.was_listed || result.message != last_message)
       request.warn(concat("connector ", connector.name, ": ", result.message));
     last_message = result.message;
-    if (result.listings > 0 && Clock::now() - start > 10s) pause = 500ms;
+    if (result.was_listed && Clock::now() - start > 10s) pause = 500ms;
     // Trying a refused token again and again can get an account locked.
     const bool refused = result.fault && result.fault->kind == Fault::Kind::needs_authorization;
     sleep_unless(cancelled, refused ? 1h : pause);
@@ -46,7 +46,7 @@ class Watchers {
     std::map<std::string, const Connector *> wanted;
     for (const Connector &connector : roster.connectors) {
       if (connector.enabled && connector.can_connect())
-        wanted[connector.id + compact_json(connector.definition)] = &connector;
+        wanted[connector.id + connector.held_back + compact_json(connector.definition)] = &connector;
     }
     // All are told first, so that they stop side by side.
     for (auto &[key, thread] : threads_) {

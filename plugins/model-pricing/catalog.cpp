@@ -23,17 +23,19 @@ class Table {
   void add(std::string_view provider, std::string_view id, JsonView input, JsonView output, double scale = 1) {
     // Routers are listed at 0 or -1, and some entries are off by a factor of a million.
     constexpr double dearest_believable = 2000;
+    if (id == "auto" || id.ends_with("/auto")) return;
     Json pair = Json::array();
     for (const JsonView given : {input, output}) {
       const double price = std::round(given.number().value_or(-1) * scale * 1e6) / 1e6;
-      if (price < 0 || price > dearest_believable || id == "auto" || id.ends_with("/auto")) return;
-      pair.push(price);
+      if (price >= 0 && price <= dearest_believable) pair.push(price);
     }
+    if (pair.size() != 2 || provider.empty()) pair = Json::array();
+    has_prices_ = has_prices_ || pair.size() == 2;
     sellers_.try_emplace(seller_of(provider), Json::object()).first->second.add(id, std::move(pair));
   }
 
   Json finish(std::string_view date) {
-    if (sellers_.empty())
+    if (!has_prices_)
       throw Error("it holds no prices; it must be a LiteLLM, models.dev or CoWork catalog, with prices as numbers");
     Json table = Json::object();
     for (auto &[seller, prices] : sellers_) table.add(seller, Json::object({{date, std::move(prices)}}));
@@ -42,10 +44,12 @@ class Table {
 
  private:
   std::map<std::string, Json> sellers_;
+  bool has_prices_ = false;
 };
 
 void add_litellm_entry(Table &table, std::string_view key, JsonView entry) {
-  if (!is_one_of(entry["mode"].text(), {"chat", "responses"})) return;
+  if (!is_one_of(entry["mode"].text_or(entry["input_cost_per_token"].exists() ? "chat" : ""), {"chat", "responses"}))
+    return;
   const std::string_view provider = entry["litellm_provider"].text();
   const size_t slash = key.find('/');
   if (slash != std::string_view::npos && seller_of(key.substr(0, slash)) == seller_of(provider))
@@ -85,14 +89,23 @@ std::optional<Catalog> Catalog::read(const Path &file) {
                  }));
 }
 
-std::optional<Catalog::Entry> Catalog::find(std::string_view seller, std::string_view id) const {
+std::pair<std::string_view, JsonView> Catalog::date_and_pair(std::string_view seller, std::string_view id) const {
   for (const auto [date, prices] : prices_[seller].members()) {
     for (const auto [listed, pair] : prices.members()) {
-      if (listed.size() != id.size() || strncasecmp(listed.data(), id.data(), id.size()) != 0) continue;
-      return Entry{pair.at(0).number().value_or(0), pair.at(1).number().value_or(0), std::string(date)};
+      if (listed.size() == id.size() && strncasecmp(listed.data(), id.data(), id.size()) == 0) return {date, pair};
     }
   }
-  return std::nullopt;
+  return {};
+}
+
+std::optional<Catalog::Entry> Catalog::find(std::string_view seller, std::string_view id) const {
+  const auto [date, pair] = date_and_pair(seller, id);
+  if (pair.size() != 2) return std::nullopt;
+  return Entry{pair.at(0).number().value_or(0), pair.at(1).number().value_or(0), std::string(date)};
+}
+
+bool Catalog::has_unusable(std::string_view seller, std::string_view id) const {
+  return (date_and_pair(seller, id).second.exists() && !find(seller, id)) || date_and_pair("", id).second.exists();
 }
 
 }  // namespace cowork

@@ -18,12 +18,16 @@ class Catalog {
 
   /// `seller` and `id` as seller_of() and spellings_of() give them.
   [[nodiscard]] std::optional<Entry> find(std::string_view seller, std::string_view id) const;
+  /// Whether it has an entry for the model that lacks a provider or a believable price.
+  [[nodiscard]] bool has_unusable(std::string_view seller, std::string_view id) const;
   [[nodiscard]] const std::string &source() const { return source_; }
 
  private:
   Catalog(std::string source, Json prices) : source_(std::move(source)), prices_(std::move(prices)) {}
+  [[nodiscard]] std::pair<std::string_view, JsonView> date_and_pair(std::string_view seller, std::string_view id) const;
+
   std::string source_;
-  Json prices_;  // {SELLER: {DATE: {ID: [input, output]}}}
+  Json prices_;  // {SELLER: {DATE: {ID: [input, output]}}}; an unusable entry is []
 };
 
 }  // namespace cowork

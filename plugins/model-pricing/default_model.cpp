@@ -98,7 +98,7 @@ Json chosen_models(JsonView settings, bool old_release) {
   Json models = Json::object({{provider, entry(model, provider, own)}});
   for (const auto [other, other_rule] : rules.members()) {
     const JsonView others_own = own_settings(settings, other, other_rule);
-    if (other != provider && !named_model(others_own).empty())
+    if (other != provider && others_own.is_object())
       models.add(other, entry(named_model(others_own), other, others_own));
   }
   return Json::object({{"provider", provider}, {"models", std::move(models)}});

@@ -6,7 +6,7 @@ namespace cowork {
 
 /// From CoWork's `llm` settings, and with no secret or address in it:
 ///   {provider, models: {PROVIDER: {model, unpriced}}}
-/// `models` has the chosen provider, and each other one for which the user named a model.
+/// `models` has the chosen provider, and each other one that has settings.
 /// `unpriced` says why no list price applies, if so.
 Json chosen_models(JsonView settings, bool old_release);
 

@@ -17,7 +17,9 @@ class Choice {
     const JsonView config = request.config();
     provider_ = config["provider"].text();
     model_ = trim(config["model"].text());
-    if ((!provider_.empty() && !model_.empty()) || !request.has_database()) return;
+    // A local provider's address is only in CoWork's settings.
+    const bool config_suffices = !provider_.empty() && !model_.empty() && !is_local_provider(seller_of(provider_));
+    if (config_suffices || !request.has_database()) return;
 
     const std::string release(request.installed_version());
     const bool old_release = !release.empty() && strverscmp(release.c_str(), "0.5.51") <= 0;
@@ -27,14 +29,18 @@ class Choice {
       request.report_unreadable(setting_, "the default model is not known.",
                                 "set provider and model under [plugins.model-pricing]");
     }
-    if (!model_.empty()) return;
+    if (provider_.empty() && !model_.empty()) provider_ = provider_set_to(model_);
     if (provider_.empty()) provider_ = setting_.value["provider"].text();
-    model_ = setting_.value["models"][provider_]["model"].text();
+    if (model_.empty()) model_ = setting_.value["models"][provider_]["model"].text();
   }
 
   /// The default model, if none is named.
   [[nodiscard]] Price price(std::string model = {}, std::string provider = {}) const {
     if (model.empty()) model = model_;
+    if (model.empty() && (request_.config()["class"].exists() || request_.config()["input_per_1m"].exists())) {
+      request_.warn(concat(request_.config_file(),
+                           ": the price under [plugins.model-pricing] is for no model; set model there too"));
+    }
     if (model.empty()) return {.provider = provider_, .why_unknown = "no model is set"};
     const bool is_default = is_default_model(model) &&
                             (provider.empty() || provider_.empty() || seller_of(provider) == seller_of(provider_));
@@ -42,7 +48,7 @@ class Choice {
 
     if (auto stated = is_default ? stated_price(model, provider) : std::nullopt) return *stated;
     const JsonView chosen = setting_.value["models"][provider];
-    if (chosen["model"].text() == model && !chosen["unpriced"].text().empty()) {
+    if ((chosen["model"].text() == model || is_local_provider(provider)) && !chosen["unpriced"].text().empty()) {
       return {.model = model, .provider = provider, .why_unknown = chosen["unpriced"].string()};
     }
     return book_.look_up(provider, model);
@@ -119,8 +125,9 @@ Json contribute(const Request &request) {
     request.note(concat("the price of ", price.model, " is ", price_text(price), "; ", remedy_for(price)));
   }
   // An ARN holds the user's AWS account number, and local runtimes take a model's path for its id.
-  if (price.model.starts_with("arn:") || price.model.starts_with('/') || price.model.starts_with('~')) {
-    price.model = resolve_path(price.model, "/").filename();
+  if (price.model.starts_with("arn:") || price.model.find_first_of("/~.") == 0 || contains(price.model, "\\")) {
+    price.model.resize(price.model.find_last_not_of("/\\") + 1);
+    price.model.erase(0, price.model.find_last_of("/\\") + 1);
   }
   return section_of(price);
 }
@@ -139,6 +146,7 @@ Json price_command(const Request &request) {
       {"Price", price_text(price)}};
   if (price.price_class == "metered") {
     rows.push_back({"Source", price.source});
+    if (!price.listed_as.empty() && price.listed_as != ascii_lower(id)) rows.push_back({"Listed as", price.listed_as});
     rows.push_back({"As of", price.rates.as_of.empty() ? "the source gives no date" : price.rates.as_of});
   }
   Json answer = section_of(price);

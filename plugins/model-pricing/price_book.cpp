@@ -6,7 +6,7 @@
 
 namespace cowork {
 
-PriceBook::PriceBook(const Request &request) : dated_{Catalog::bundled()} {
+PriceBook::PriceBook(const Request &request) : request_(request), dated_{Catalog::bundled()} {
   for (const std::string &written : request.config()["catalogs"].strings()) {
     const Path file = request.config_path(written);
     request.depends_on(file.native());
@@ -36,11 +36,14 @@ std::optional<Price> PriceBook::find(const std::string &provider, const std::str
     const auto consider = [&](const Catalog &catalog) {
       const auto entry = catalog.find(seller, spelling);
       if (entry && (!best || entry->as_of > best->rates.as_of))
-        best = {model, provider, "metered", *entry, catalog.source()};
+        best = {model, provider, "metered", *entry, catalog.source(), "", spelling};
     };
     for (const Catalog &catalog : configured_) {
       consider(catalog);
       if (best) return best;
+      if (!catalog.has_unusable(seller, spelling)) continue;
+      request_.warn(concat(catalog.source(), ": its entry for ", spelling,
+                           " is passed over; it needs a provider, and believable prices as plain numbers"));
     }
     for (const Catalog &catalog : dated_) consider(catalog);
     if (best) return best;

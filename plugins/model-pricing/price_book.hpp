@@ -11,6 +11,7 @@ struct Price {
   Catalog::Entry rates{};                    // if metered
   std::string source;                        // private: may be a path
   std::string why_unknown;
+  std::string listed_as;  // the catalog's spelling
 };
 
 /// All catalogs that apply to a profile.
@@ -24,6 +25,7 @@ class PriceBook {
  private:
   [[nodiscard]] std::optional<Price> find(const std::string &provider, const std::string &model) const;
 
+  const Request &request_;
   std::vector<Catalog> configured_;  // the first that has a model wins
   std::vector<Catalog> dated_;       // the newest that has a model wins
 };

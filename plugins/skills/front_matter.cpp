@@ -41,6 +41,10 @@ class Collector {
  public:
   explicit Collector(FrontMatter &header) : header_(header) {}
 
+  [[nodiscard]] bool is_at_description() const {
+    return levels_.size() == 1 && !levels_[0].at_key && levels_[0].key == "description";
+  }
+
   void take(const yaml_event_t &event) {
     if (event.type == YAML_MAPPING_START_EVENT || event.type == YAML_SEQUENCE_START_EVENT) {
       if (levels_.size() == limits::skill_header_depth) {
@@ -107,6 +111,10 @@ FrontMatter read_yaml(const std::string &text) {
     }
     const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t *)> free_event(&event, yaml_event_delete);
     if (event.type == YAML_STREAM_END_EVENT) return header;
+    if (collector.is_at_description() &&
+        (event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT)) {
+      return {.yaml_fault = concat("line ", event.start_mark.line + 1, ": the description reads as a list or a map")};
+    }
     collector.take(event);
   }
 }
@@ -139,6 +147,9 @@ FrontMatter read_front_matter(std::string_view file_start) {
   const std::string text = header_of(file_start);
   FrontMatter header = read_yaml(text);
   if (!header.yaml_fault.empty()) read_entries(text, header);
+  const std::string description(header["description"]);
+  header.cut_by_comment =
+      !description.empty() && contains(text, description + " #") && !contains(text, description + " # ");
   return header;
 }
 

@@ -12,6 +12,8 @@ struct FrontMatter {
   std::map<std::string, std::string, std::less<>> values;
   /// Set if the header is no valid YAML and was read line by line instead.
   std::string yaml_fault;
+  /// As in "Fix bug #12", where YAML takes the rest for a comment.
+  bool cut_by_comment = false;
 
   [[nodiscard]] std::string_view operator[](std::string_view key) const {
     const auto found = values.find(key);

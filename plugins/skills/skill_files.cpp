@@ -32,7 +32,10 @@ bool says(std::string_view value, std::initializer_list<std::string_view> words)
 void read_manifest(Skill &skill, bool among_other_files) {
   read_or_mark(skill, [&] {
     const Json manifest = parse_json(content(read_file(skill.path, limits::manifest_bytes)));
-    if (among_other_files && !manifest["id"].exists() && !manifest["prompt"].exists()) {
+    const bool is_meant_as_one = manifest["id"].exists() || manifest["prompt"].exists() ||
+                                 manifest.at(0)["prompt"].exists() ||
+                                 (manifest["description"].exists() && !manifest["version"].exists());
+    if (among_other_files && !is_meant_as_one) {
       skill.leave_off("it is no skill manifest");
       return;
     }
@@ -60,8 +63,9 @@ void read_skill_md(Skill &skill) {
     if (skill.name.empty()) skill.name = skill.id;
     skill.description = clip(header["description"]);
     if (skill.description.empty()) {
-      throw Error(header.yaml_fault.empty() ? "its header has no description; add one"
-                                            : "its header is not valid YAML (" + header.yaml_fault + ')');
+      throw Error(header.yaml_fault.empty()
+                      ? "its header has no \"description:\" with text after it; add one, in lower case"
+                      : "its header is not valid YAML (" + header.yaml_fault + ')');
     }
     for (const auto *key : {"category", "metadata.category", "tags", "metadata.tags"}) {
       const std::string category = clip(contains(key, "tags") ? split(header[key], ',').front() : header[key]);
@@ -75,6 +79,8 @@ void read_skill_md(Skill &skill) {
     if (says(header["disable-model-invocation"], {"true", "yes", "on"})) {
       skill.leave_off("only a person may start it (disable-model-invocation)");
     }
+    if (header.cut_by_comment)
+      skill.warning = "its description ends at the #, which starts a YAML comment; put it in quotes";
     if (!header.yaml_fault.empty()) {
       skill.warning = concat("its header is not valid YAML (", header.yaml_fault,
                              ") and was read line by line; put the value in quotes");

@@ -77,8 +77,9 @@ TEST_CASE("totals are exact for an old task with a recent follow-up and for a ra
 
 TEST_CASE("the prompt is not echoed and may look like options") {
   const TestProfile profile;
-  const Run run = profile.run({"tasks", "plan", "--estimate", "-", "-x", "--rm CANARY", "CANARY", "--model", "m"});
-  CHECK(run.json()["payload"]["promptChars"].integer() == 23);
+  const Run run =
+      profile.run({"tasks", "plan", "--estimate", "-", "-x", "--version", "--rm CANARY", "CANARY", "--model", "m"});
+  CHECK(run.json()["payload"]["promptChars"].integer() == 33);
   CHECK_THAT(run.out + run.errors, says("prompt is not analysed") && !says("CANARY"));
 }
 
@@ -95,6 +96,8 @@ TEST_CASE("an estimate says what it lacks") {
     database.add_task(concat('t', i), "completed", start_ms, start_ms + 20 + i, i == 0 ? 1 : 0, "unpriced");
   CHECK_THAT(estimate(profile)["summary"].string(),
              says("unpriced, the model used last") && says("1 of 5 ended tasks with a recorded cost"));
+  profile.run({"tasks", "record", "--model", "llama3", "--ended-at", concat(start_ms + 15)});
+  CHECK(estimate(profile, "claude-unpriced")["payload"]["durationSampleSize"].integer() == 5);
   CHECK(estimate(profile, "llama3")["payload"]["priceClass"].text() == "local");
   CHECK_THAT(profile.run({"tasks", "plan", "--estimate", "--model", "nope"}).errors,
              says("the models with history are unpriced, llama3"));

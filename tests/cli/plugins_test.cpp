@@ -188,6 +188,20 @@ TEST_CASE("plugins check explains each violation") {
                           says("/0/costClass"));
 }
 
+TEST_CASE("plugins check refuses what the host would") {
+  const TestProfile profile;
+  const Path owner = profile.add_actor("owner", R"("section": "model")", "", R"({"class": "local"})");
+  CHECK_THAT(profile.run({"plugins", "check", owner}).out, says("model-pricing owns the model section"));
+  CHECK(profile.run({"plugins", "check", profile.add_actor("skills", extension_members("twin"), "", "{}")}).status ==
+        1);
+}
+
+TEST_CASE("a plugin folder that cannot be read is a gap") {
+  const TestProfile profile;
+  profile.write("cowork-host/plugins", "a file");
+  CHECK_THAT(json(hints(profile.card())["gaps"]), says("could not be looked for"));
+}
+
 TEST_CASE("the example plugins work and a wrong key in their config is named") {
   const TestProfile profile;
   for (const auto *name : {"hardware", "team-tools"}) profile.copy_in(built(name), concat("extra/", name, ".so"));

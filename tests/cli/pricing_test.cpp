@@ -21,6 +21,7 @@ Json price_of(const TestProfile &profile, const std::string &id, const std::stri
 TEST_CASE("a price is the model's own or unknown") {
   const auto [id, provider, expected] = GENERATE(table<std::string, std::string, std::string>({
       {"gpt-5.4-mini", "", "0.75/4.5"},
+      {"gpt-4o-2024-05-13", "", "5/15"},
       {"gpt-5.4-micro", "openai", "unknown"},
       {"claude-opus-4-6-20260101", "", "5/25"},
       {"claude-opus-4", "anthropic", "unknown"},
@@ -94,6 +95,26 @@ TEST_CASE("LiteLLM's real catalog is read") {
   CHECK(rates(price_of(profile, "us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", "bedrock")) == "3.6/18");
   CHECK(rates(price_of(profile, "openrouter/auto", "openrouter")) == "unknown");
   CHECK(rates(price_of(profile, "openai/gpt-oss-120b", "wandb")) == "unknown");
+}
+
+TEST_CASE("a model in the config keeps CoWork's provider and its address") {
+  const TestProfile profile;
+  const CoworkDatabase database(profile);
+  database.set("llm", R"({"providerType": "openrouter", "ollama": {"baseUrl": "https://ollama.com"}})");
+  profile.configure("plugins.model-pricing.model = 'anthropic/claude-sonnet-4.6'");
+  CHECK(json(hints(profile.card())["model"]) ==
+        json(R"({"class": "unknown", "model": "anthropic/claude-sonnet-4.6", "provider": "openrouter"})"));
+  profile.configure("[plugins.model-pricing]\nprovider = 'ollama'\nmodel = './models/me/qwen'");
+  CHECK(json(hints(profile.card())["model"]) == json(R"({"class": "unknown", "model": "qwen", "provider": "ollama"})"));
+}
+
+TEST_CASE("an unusable entry for the model in a named catalog is not passed over in silence") {
+  const TestProfile profile;
+  profile.write(
+      "api.json",
+      R"({"openai": {"models": {"gpt-5": {"cost": {"input": "7", "output": 3}}, "o3": {"cost": {"input": 1, "output": 1}}}}})");
+  profile.configure("plugins.model-pricing.catalogs = ['../api.json']");
+  CHECK_THAT(profile.run({"models", "price", "gpt-5"}).errors, says("api.json: its entry for gpt-5 is passed over"));
 }
 
 TEST_CASE("the config can state a price that no catalog has") {

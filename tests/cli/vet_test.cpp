@@ -103,6 +103,27 @@ TEST_CASE("the page works in a browser and card text stays text") {
   CHECK(seen["darkDiffers"].is_true());
 }
 
+TEST_CASE("CoWork's own card is a valid old card") {
+  if (!has_real_data()) return;
+  const Path data = data_folder() / "cowork";
+  const TestProfile profile;
+  profile.copy_in(data / "profile");
+  const Run run =
+      profile.run({"agent-card", "diff", data / "expected/card-served-bundled.json", "--cowork-dir", data / "install"});
+  CHECK_THAT(run.out, says("tool contradictory_hints") && !says("edit_file") && !says("sync_all") && !says("Digest") &&
+                          !says("  model:"));
+}
+
+TEST_CASE("a card whose hints disagree is invalid and is shown at its worse") {
+  const TestProfile profile;
+  profile.copy_in(source_folder() / "examples/demo");
+  const std::string card =
+      replace_all(compact_json(profile.card()), R"("destructiveHint":true,"readOnly":false,"destructive":true)",
+                  R"("destructiveHint":true,"readOnly":true,"destructive":false)");
+  CHECK_THAT(validate(card).out, says("does not follow from its hints"));
+  CHECK_THAT(profile.run({"agent-card", "show", "-"}, card).out, says("destructive      delete_ticket"));
+}
+
 TEST_CASE("diff gates on any change or only on risk") {
   const TestProfile profile;
   const Path reviewed = profile.write("reviewed.json", profile.run({"agent-card"}).out);

@@ -75,6 +75,28 @@ TEST_CASE("each client's way of switching a server or a tool off is honoured") {
   CHECK(is_present(mock_log(profile, "a")) == !tools.empty());
 }
 
+TEST_CASE("a server is not started while a file that may disable it is unreadable") {
+  const TestProfile profile;
+  import_file(profile, ".mcp.json", R"({"mcpServers": {"a": {"command": MOCK, "args": [ARGS]}}})");
+  profile.write(profile.home / ".claude/settings.local.json",
+                GENERATE(R"({"disabledMcpjsonServers": ["a"]})", R"({"disabledMcpjsonServers": ["a")"));
+  profile.configure("plugins.mcp.import = ['~/.mcp.json', '~/.claude/settings.local.json']");
+  CHECK_THAT(profile.run({"connectors", "refresh"}).out,
+             says("No connector is enabled") || says("it is not started while"));
+  CHECK_FALSE(is_present(mock_log(profile, "a")));
+}
+
+TEST_CASE("a switch in the config reaches each namesake and a mistyped one is named") {
+  const TestProfile profile;
+  for (const auto *name : {"one", "two"})
+    profile.write(concat(name, ".json"), concat(R"({"mcpServers": {"GitHub": {"command": ")", name, "\"}}}"));
+  const std::string imports = "[plugins.mcp]\nimport = ['../one.json', '../two.json']\n";
+  profile.configure(imports + "servers.github.enabled = false");
+  CHECK(each(profile.json({"connectors", "list", "--json"}), "state") == "disabled disabled");
+  profile.configure(imports + "servers.gihtub.enabled = false");
+  CHECK_THAT(profile.run({"agent-card"}).errors, says("did you mean \"GitHub\"?"));
+}
+
 TEST_CASE("a bad entry or file costs only itself and no value is shown") {
   const TestProfile profile;
   profile.write("broken.json", "{\"mcpServers\": {\n  \"x\" {\"env\": \"CANARY\"}}}");

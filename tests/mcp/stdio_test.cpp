@@ -131,6 +131,24 @@ TEST_CASE("a connector is not started if disabled or defined in a file that othe
   CHECK(mock_pid(profile, "off") + mock_pid(profile, "on") == 0);
 }
 
+TEST_CASE("ordinary settings do not change a tool's name") {
+  const TestProfile profile;
+  profile.write(profile.root / "a.log.tools", R"([{"name": "keycloak_list_directory"}])");
+  profile.configure(mock_table(profile, "a", "plain") +
+                    "env = { KEYCLOAK_ADMIN = 'keycloak', APP_CREDENTIALS = '/srv/directory/sa.json' }");
+  profile.run({"connectors", "refresh"});
+  CHECK(each(first_connector(profile)["tools"], "name") == "keycloak_list_directory");
+}
+
+TEST_CASE("the config cannot bring back a connector that CoWork has disabled") {
+  const TestProfile profile;
+  CoworkDatabase(profile).set("mcp",
+                              R"({"servers": [{"id": "1", "name": "Payroll", "enabled": false, "command": "x"}]})");
+  profile.configure(mock_table(profile, "payroll", "plain"));
+  CHECK(json(hints(profile.card())["connectors"]) == "[]");
+  CHECK(profile.run({"connectors", "refresh"}).out == "No connector is enabled.\n");
+}
+
 TEST_CASE("no server outlives an interrupted refresh") {
   const TestProfile profile;
   profile.configure(mock_table(profile, "a", "stubborn"));

@@ -33,6 +33,7 @@ TEST_CASE("a diff tells risks from changes and from noise") {
       {R"(false, "destructive": false)", R"(false, "destructive": null)", "risk"},
       {R"("readOnly": false)", R"("readOnly": true)", "change"},
       {"d1", "d2", "risk"},
+      {R"("}}}]}})", R"("}}}, {"uri": "urn:cowork-os:agent-card:tool-hints:v1"}]}})", "risk"},
       {R"("model")", R"("gaps": [{"section": "skills", "reason": "r"}], "model")", "risk"},
       {R"("connectors")", R"("connectors": null, "other")", "risk"},
       {"tool-hints:v1", "tool-hints:v9", "risk"},
@@ -56,6 +57,14 @@ TEST_CASE("a diff tells risks from changes and from noise") {
   CAPTURE(from, to);
   REQUIRE(contains(reviewed, from));
   CHECK(verdict(reviewed, replace_all(reviewed, from, to)) == expected);
+}
+
+TEST_CASE("a gap is a risk only when it widens") {
+  const auto with_gap = [](int count) {
+    return replace_all(reviewed, R"("model")", concat(R"("gaps": [{"reason": "Skipped: )", count, R"(."}], "model")"));
+  };
+  CHECK(verdict(with_gap(2), with_gap(1)) == "change");
+  CHECK(verdict(with_gap(2), with_gap(10)) == "risk");
 }
 
 TEST_CASE("a model that stops being local is a risk") {

@@ -18,6 +18,12 @@ TEST_CASE("a SKILL.md header is read as people write it") {
   CHECK(clip(read_front_matter(text)["description"]) == "Use when: asked");
 }
 
+TEST_CASE("a description that YAML would shorten is noticed") {
+  CHECK(read_front_matter("---\ndescription: Fix bug #12 today\n---\n").cut_by_comment);
+  CHECK_FALSE(read_front_matter("---\ndescription: Fix bugs # a note\n---\n").cut_by_comment);
+  CHECK(read_front_matter("---\ndescription: [TODO: fill in]\n---\n")["description"] == "[TODO: fill in]");
+}
+
 TEST_CASE("a SKILL.md with no usable header is refused with the cause") {
   CHECK_THROWS_WITH(read_front_matter("# Title\n---\na: b\n---\n"), says("does not start with a header"));
   CHECK_THROWS_WITH(read_front_matter("---\nname: a\n"), says("no closing ---"));
