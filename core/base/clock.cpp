@@ -1,6 +1,7 @@
 #include "base/clock.hpp"
 
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <ctime>
 
@@ -32,7 +33,8 @@ std::optional<int64_t> parse_iso_time(std::string_view text) {
 
   using namespace std::chrono;
   const auto date = year(parts.tm_year + 1900) / (parts.tm_mon + 1) / parts.tm_mday;
-  if (rest != terminated.c_str() + text.size() || !date.ok() || !(seconds >= 0 && seconds < 61)) return std::nullopt;
+  if (rest != terminated.c_str() + text.size() || !date.ok() || !std::isfinite(seconds) || seconds < 0 || seconds >= 61)
+    return std::nullopt;
   const auto minute = sys_days(date) + hours(parts.tm_hour) + minutes(parts.tm_min) - 1s * parts.tm_gmtoff;
   return minute.time_since_epoch() / 1ms + round<milliseconds>(duration<double>(seconds)).count();
 }

@@ -43,6 +43,8 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
   bool StartObject() { return descend() && document_.StartObject(); }
   bool EndObject(SizeType count) {
     --depth_;
+    if (count > limits::json_members)
+      return refuse(concat("an object has more than the limit of ", limits::json_members, " members"));
     const auto first = keys_.end() - count;
     std::sort(first, keys_.end(), [](std::string_view a, std::string_view b) {
       return a.size() != b.size() ? a.size() < b.size() : a < b;

@@ -9,6 +9,8 @@ inline constexpr size_t kib = 1024;
 inline constexpr size_t mib = 1024 * kib;
 
 inline constexpr int json_depth = 64;
+// Members are found by walking, so comparing two objects takes the square of this.
+inline constexpr size_t json_members = 20'000;
 inline constexpr size_t toml_line_bytes = 16 * kib;
 inline constexpr size_t config_bytes = 1 * mib;
 inline constexpr size_t settings_row_bytes = 64 * mib;

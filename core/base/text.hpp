@@ -8,6 +8,7 @@ namespace cowork {
 
 std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
+bool equals_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 

@@ -18,9 +18,9 @@ constexpr std::string_view replacement_bytes = "\xEF\xBF\xBD";
 
 /// The next code point's bytes, repaired, with its value in `code`.
 std::string_view take_character(std::string_view &text, char32_t &code) {
-  const char *start = text.data();
+  const std::string_view before = text;
   code = take_code_point(text);
-  return code == replacement ? replacement_bytes : std::string_view(start, text.data());
+  return code == replacement ? replacement_bytes : before.substr(0, before.size() - text.size());
 }
 
 size_t valid_prefix(std::string_view bytes) {

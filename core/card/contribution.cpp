@@ -70,7 +70,8 @@ void run_in_worker(const Setup &setup, const PluginFile &plugin, Json job, const
     open_file(plugin.path, SIZE_MAX);
     require_trusted(plugin.path);
     // Started first, so that it loads while the providers do.
-    Worker worker(is_command ? whole_environment() : minimal_environment(config["pass_env"].strings()));
+    Worker worker(is_command ? whole_environment() : minimal_environment(config["pass_env"].strings()),
+                  is_command ? "" : "/");
     if (job["method"].text() != "describe") job.add("providers", providers(setup, options));
     const auto timeout_s =
         is_command ? std::nullopt : std::optional(config["timeout_s"].number().value_or(default_timeout_s));

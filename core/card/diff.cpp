@@ -230,14 +230,10 @@ class Differ {
   }
 
   void gaps(JsonView known, JsonView others, bool are_new) {
+    std::unordered_map<std::string, double> sizes;
+    for (const JsonView gap : known.items()) sizes.insert(kind_and_size(gap));
     for (const JsonView gap : others.items()) {
-      bool found = false;
-      const auto [kind, size] = kind_and_size(gap);
-      for (const JsonView other : known.items()) {
-        const auto [other_kind, other_size] = kind_and_size(other);
-        found = found || (kind == other_kind && size <= other_size);
-      }
-      if (found) continue;
+      if (const auto [kind, size] = kind_and_size(gap); sizes.contains(kind) && size <= sizes[kind]) continue;
       const std::string omitted = gap["omitted"].exists() ? concat(" (", shown(gap["omitted"]), " omitted)") : "";
       add(are_new, concat("gap in ", gap["section"].text_or("the card")),
           concat(are_new ? "new or wider: " : "closed or narrower: ", gap["reason"].text(), omitted));

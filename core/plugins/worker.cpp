@@ -20,10 +20,10 @@ void WorkerOutput::feed(std::string_view piece, const EventSink &emit) {
   });
 }
 
-Worker::Worker(Environment environment)
+Worker::Worker(Environment environment, Path folder)
     : process_({.program = private_library_folder() / "cowork-worker",
                 .environment = std::move(environment),
-                .folder = "/"}) {}
+                .folder = std::move(folder)}) {}
 
 void Worker::run(JsonView job, std::optional<double> timeout_s, const EventSink &emit,
                  const std::function<bool()> &cancelled, Outcome &outcome) {

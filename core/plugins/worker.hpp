@@ -24,7 +24,7 @@ class WorkerOutput {
 class Worker {
  public:
   /// Starts at once, and waits for its job.
-  explicit Worker(Environment environment);
+  Worker(Environment environment, Path folder);
 
   /// Feeds the job's events to `emit`, which records them in `outcome`. Whatever goes wrong with
   /// the process becomes the outcome's failure.

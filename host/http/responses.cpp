@@ -128,7 +128,7 @@ const Response &Resource::response_to(const Conditions &conditions) const {
 
 Site::Site(const Edition &edition, const Site *predecessor) {
   if (edition.card.is_null()) return;
-  const auto add = [&](std::string_view path, std::string body, std::string_view lines) {
+  const auto add = [&](std::string_view path, std::string &&body, std::string_view lines) {
     const bool was_there = predecessor != nullptr && predecessor->resources.contains(path);
     resources.try_emplace(path, std::move(body), lines, was_there ? &predecessor->resources.at(path) : nullptr);
   };

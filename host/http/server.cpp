@@ -3,7 +3,8 @@
 #include <Poco/Net/HTTPRequestHandler.h>
 #include <Poco/Net/HTTPServerRequestImpl.h>
 #include <Poco/Net/HTTPServerResponse.h>
-#include <strings.h>
+
+#include "base/text.hpp"
 
 namespace cowork {
 namespace {
@@ -51,9 +52,7 @@ net::HTTPServerParams::Ptr server_params(int threads) {
 struct Asked {
   explicit Asked(const net::HTTPServerRequest &request) {
     for (const auto &[name, value] : request) {
-      const auto is = [&header = name](std::string_view known) {
-        return header.size() == known.size() && strcasecmp(header.c_str(), known.data()) == 0;
-      };
+      const auto is = [&header = name](std::string_view known) { return equals_ignoring_case(header, known); };
       if (is("Accept-Encoding")) conditions.accept_encoding = value;
       if (is("If-None-Match")) conditions.if_none_match = value;
       if (is("If-Modified-Since")) conditions.if_modified_since = value;

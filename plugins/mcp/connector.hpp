@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/text.hpp"
 
 namespace cowork {
 
@@ -38,6 +39,9 @@ struct Connector {
   ToolFilter filter;
 
   void define(Json how);
+  [[nodiscard]] bool answers_to(std::string_view given) const {
+    return equals_ignoring_case(id, given) || equals_ignoring_case(name, given);
+  }
   /// Its name, or the id that tells it from an imported namesake.
   [[nodiscard]] const std::string &label() const { return id.starts_with(name) ? id : name; }
   [[nodiscard]] bool can_connect() const { return transport == "stdio" || transport == "http" || transport == "sse"; }

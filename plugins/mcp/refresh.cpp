@@ -11,21 +11,18 @@ namespace cowork {
 namespace {
 
 std::vector<const Connector *> chosen(const Roster &roster, const std::vector<std::string> &names) {
-  const auto answers_to = [](const Connector &connector, const std::string &name) {
-    return connector.id == name || ascii_lower(connector.name) == ascii_lower(name);
-  };
   std::vector<std::string> known;
   std::vector<const Connector *> connectors;
   for (const Connector &connector : roster.connectors) {
     known.push_back(connector.name);
-    const bool named = std::ranges::any_of(names, [&](const std::string &name) { return answers_to(connector, name); });
+    const bool named = std::ranges::any_of(names, [&](const std::string &name) { return connector.answers_to(name); });
     if (connector.enabled && (named || names.empty())) connectors.push_back(&connector);
   }
   for (const std::string &name : names) {
-    if (std::ranges::any_of(connectors, [&](const Connector *connector) { return answers_to(*connector, name); }))
+    if (std::ranges::any_of(connectors, [&](const Connector *connector) { return connector->answers_to(name); }))
       continue;
     const std::string nearest = nearest_name(name, known);
-    if (ascii_lower(nearest) == ascii_lower(name))
+    if (equals_ignoring_case(nearest, name))
       throw Error("connector ", nearest, " is disabled, so it is not started; enable it first");
     throw Error("there is no connector \"", name, "\"; ",
                 nearest.empty() ? "see `cowork-host connectors list`" : "did you mean \"" + nearest + "\"?");

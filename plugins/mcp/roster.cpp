@@ -141,12 +141,12 @@ class RosterReader {
     if (clip(server.key).empty()) throw Error("it has no name");
 
     const Json definition = read_definition(server.value);
-    const std::string lower = ascii_lower(clip(server.key));
+
     std::vector<std::string> names;
     bool matched = false;
     for (Connector &connector : roster.connectors) {
       names.push_back(connector.name);
-      if (ascii_lower(connector.id) != lower && ascii_lower(connector.name) != lower) continue;
+      if (!connector.answers_to(clip(server.key))) continue;
       matched = true;
       apply_table(server.value, definition, connector);
     }

@@ -39,7 +39,8 @@ class Transport {
 
  protected:
   void count_received(size_t bytes) {
-    if ((received_bytes_ += bytes) <= limits::connector_listing_bytes) return;
+    received_bytes_ += bytes;
+    if (received_bytes_ <= limits::connector_listing_bytes) return;
     throw Error("it sent more than the limit of ", size_text(limits::connector_listing_bytes));
   }
 

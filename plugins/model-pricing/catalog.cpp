@@ -1,7 +1,5 @@
 #include "catalog.hpp"
 
-#include <strings.h>
-
 #include <cmath>
 #include <map>
 
@@ -92,7 +90,7 @@ std::optional<Catalog> Catalog::read(const Path &file) {
 std::pair<std::string_view, JsonView> Catalog::date_and_pair(std::string_view seller, std::string_view id) const {
   for (const auto [date, prices] : prices_[seller].members()) {
     for (const auto [listed, pair] : prices.members()) {
-      if (listed.size() == id.size() && strncasecmp(listed.data(), id.data(), id.size()) == 0) return {date, pair};
+      if (equals_ignoring_case(listed, id)) return {date, pair};
     }
   }
   return {};

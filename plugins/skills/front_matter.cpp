@@ -24,7 +24,7 @@ std::string header_of(std::string_view file_start) {
     rest.remove_prefix(std::min(rest.size(), line.size() + 1));
     const bool fence = line.starts_with("---") && trim(line) == "---";
     if (open && (fence || line == "...")) {
-      return replace_all(replace_all(require_text({text.data(), line.data()}), "\r\n", "\n"), "\r", "\n");
+      return replace_all(replace_all(require_text({text.begin(), line.begin()}), "\r\n", "\n"), "\r", "\n");
     }
     if (!open && !fence && !trim(line).empty()) {
       require_text(line);

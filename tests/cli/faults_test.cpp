@@ -139,6 +139,16 @@ TEST_CASE("a full disk fails the command and loses nothing") {
   CHECK_THAT(profile.shell("cowork-host agent-card > /dev/full").errors, says("No space left"));
 }
 
+TEST_CASE("writing into another user's folder is refused") {
+  const TestProfile profile;
+  // Only root can give a folder away; for anyone else, /usr is another user's.
+  const Path foreign = chown(profile.folder.c_str(), 65534, 65534) == 0 ? profile.folder : "/usr";
+  const Run run = profile.run({"agent-card", "publish", "on", "--user-data-dir", foreign});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.errors, says("sudo -u") && says("--state-dir"));
+  CHECK(profile.run({"agent-card", "publish", "on", "--user-data-dir", foreign, "--state-dir", "mine"}).status == 0);
+}
+
 TEST_CASE("kill -9 and rivals leave each state file whole and never turn publishing on") {
   const TestProfile profile;
   const std::array<Args, 3> commands = {

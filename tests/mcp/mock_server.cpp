@@ -116,7 +116,7 @@ class MockServer {
     if (is("environment")) {
       Json tools = Json::array();
       for (const auto &[name, value] : whole_environment())
-        tools.push(Json::object({{"name", name.starts_with("SHOW") ? name + '=' + value : name}}));
+        tools.push(Json::object({{"name", name.starts_with("SHOW") ? concat(name, '=', value) : name}}));
       return Json::object({{"tools", tools}});
     }
     listed_text_ = tools_text();

@@ -32,7 +32,7 @@ void act(cowork_call *call, const std::string &acts, const std::string &own_file
   while (does("hang")) pause();
   while (does("spew")) std::puts(reply.c_str());
   while (does("chatter")) call->report(call, COWORK_NOTE, text(std::string(100'000, 'x')));
-  if (does("bloat")) reply = '"' + std::string(20'000'000, 'x') + '"';
+  if (does("bloat")) reply.resize(20'000'000, ' ');
   if (does("gap")) call->gap(call, text("One shelf was locked."));
   if (does("environment")) {
     const auto has = [](const char *name) { return std::getenv(name) != nullptr ? "true" : "false"; };

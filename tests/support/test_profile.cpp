@@ -124,8 +124,7 @@ TestProfile::TestProfile() {
   if (node) fs::create_symlink(*node, root / "bin/node");
   environment = {{"HOME", home},
                  {"COWORK_USER_DATA_DIR", folder},
-                 {"PATH", concat(program().parent_path(), ':', root, "/bin:/usr/bin:/bin")},
-                 {"TSAN_OPTIONS", concat("suppressions='", source_folder(), "/tests/support/tsan.supp'")}};
+                 {"PATH", concat(program().parent_path(), ':', root, "/bin:/usr/bin:/bin")}};
 }
 
 TestProfile::~TestProfile() {

@@ -31,6 +31,12 @@ TEST_CASE("bad JSON is refused with its place and cause") {
   CHECK_THROWS_WITH(parse_json(text), says(message));
 }
 
+TEST_CASE("an object with too many members is refused") {
+  Json wide = Json::object();
+  for (size_t i = 0; i <= limits::json_members; ++i) wide.add(concat(i), 1);
+  CHECK_THROWS_WITH(parse_json(compact_json(wide)), says("limit of 20000 members"));
+}
+
 TEST_CASE("a byte order mark is accepted and so are comments where asked for") {
   CHECK(json("\xEF\xBB\xBF{\"a\": 1}") == R"({"a":1})");
   CHECK(json(parse_json("{/* x */ \"a\": [1,], // y\n}", JsonSyntax::with_comments)) == R"({"a":[1]})");
