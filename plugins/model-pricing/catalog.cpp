@@ -102,8 +102,12 @@ std::optional<Catalog::Entry> Catalog::find(std::string_view seller, std::string
   return Entry{pair.at(0).number().value_or(0), pair.at(1).number().value_or(0), std::string(date)};
 }
 
-bool Catalog::has_unusable(std::string_view seller, std::string_view id) const {
-  return (date_and_pair(seller, id).second.exists() && !find(seller, id)) || date_and_pair("", id).second.exists();
+std::vector<std::string_view> Catalog::sellers_of(std::string_view id) const {
+  std::vector<std::string_view> sellers;
+  for (const JsonMember seller : prices_.members()) {
+    if (date_and_pair(seller.key, id).second.exists()) sellers.push_back(seller.key);
+  }
+  return sellers;
 }
 
 }  // namespace cowork

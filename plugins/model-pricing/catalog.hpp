@@ -18,8 +18,8 @@ class Catalog {
 
   /// `seller` and `id` as seller_of() and spellings_of() give them.
   [[nodiscard]] std::optional<Entry> find(std::string_view seller, std::string_view id) const;
-  /// Whether it has an entry for the model that lacks a provider or a believable price.
-  [[nodiscard]] bool has_unusable(std::string_view seller, std::string_view id) const;
+  /// Those under which it has an entry for `id`, usable or not. "" is for an entry that names none.
+  [[nodiscard]] std::vector<std::string_view> sellers_of(std::string_view id) const;
   [[nodiscard]] const std::string &source() const { return source_; }
 
  private:

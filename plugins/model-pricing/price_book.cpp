@@ -1,5 +1,7 @@
 #include "price_book.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "default_model.hpp"
 #include "model_id.hpp"
@@ -41,14 +43,27 @@ std::optional<Price> PriceBook::find(const std::string &provider, const std::str
     for (const Catalog &catalog : configured_) {
       consider(catalog);
       if (best) return best;
-      if (!catalog.has_unusable(seller, spelling)) continue;
-      request_.warn(concat(catalog.source(), ": its entry for ", spelling,
-                           " is passed over; it needs a provider, and believable prices as plain numbers"));
     }
     for (const Catalog &catalog : dated_) consider(catalog);
     if (best) return best;
   }
   return std::nullopt;
+}
+
+void PriceBook::explain_passing_over(const Price &price) const {
+  const std::string seller = seller_of(price.provider);
+  const std::string id = price.listed_as.empty() ? ascii_lower(price.model) : price.listed_as;
+  for (const Catalog &catalog : configured_) {
+    if (catalog.source() == price.source) return;
+    const auto sellers = catalog.sellers_of(id);
+    const std::string start = concat(catalog.source(), ": its entry for ", id, " is passed over; ");
+    if (std::ranges::count(sellers, seller) + std::ranges::count(sellers, "") > 0) {
+      request_.warn(start + "it needs a provider, and believable prices as plain numbers");
+    } else if (!sellers.empty()) {
+      request_.note(
+          concat(start, "it is from \"", join(sellers, "\", \""), "\", and prices are never taken across sellers"));
+    }
+  }
 }
 
 Price PriceBook::look_up(const std::string &provider, const std::string &model) const {
@@ -75,6 +90,7 @@ Price PriceBook::look_up(const std::string &provider, const std::string &model) 
                                        : "several providers sell it, and none is named";
     if (offers.size() == 1) price = offers.front();
   }
+  if (!is_local_provider(seller)) explain_passing_over(price);
   return price;
 }
 

@@ -25,6 +25,9 @@ class PriceBook {
  private:
   [[nodiscard]] std::optional<Price> find(const std::string &provider, const std::string &model) const;
 
+  /// Whoever names a catalog expects its price, and must hear why it was not taken.
+  void explain_passing_over(const Price &price) const;
+
   const Request &request_;
   std::vector<Catalog> configured_;  // the first that has a model wins
   std::vector<Catalog> dated_;       // the newest that has a model wins

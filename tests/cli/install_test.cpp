@@ -28,7 +28,9 @@ std::string commands_in(const Path &page) {
 struct Workshop : TestProfile {
   Workshop() {
     environment["PATH"] += concat(':', tool("cmake").parent_path());
-    environment["PKG_CONFIG_PATH"] = build_folder() / "share/pkgconfig";
+    // Relative, since the shell splits pkg-config's output at any space in a path.
+    std::filesystem::create_symlink(build_folder(), root / "sdk");
+    environment["PKG_CONFIG_PATH"] = "sdk/share/pkgconfig";
   }
 };
 
