@@ -40,6 +40,8 @@ struct ListeningSocket : net::ServerSocket {
 
 Connection::Connection(int descriptor, const net::SocketAddress &peer, Connections &all)
     : StreamSocketImpl(descriptor), all_(all), peer_(peer), own_(StreamSocketImpl::address()) {
+  // Poco sets only the one for receiving, and a client that reads nothing would hold its thread.
+  StreamSocketImpl::setSendTimeout({timeout.count(), 0});
   all_.add(*this);
 }
 

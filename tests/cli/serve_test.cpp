@@ -181,6 +181,15 @@ TEST_CASE("stalled connections starve nobody and do not delay the stop", "[unins
   CHECK(server.finish(SIGTERM).status == 0);
 }
 
+TEST_CASE("a client that drips its request is cut off") {
+  const TestProfile profile;
+  const Server server(profile);
+  auto socket = connect_to(server.port);
+  send_text(socket, "GET / HTTP/1.1\r\nX: ");
+  for (int i = 0; i < 60 && !socket.poll({1, 0}, Poco::Net::Socket::SELECT_READ); ++i) send_text(socket, "x");
+  CHECK_THAT(read_to_end(socket), says("400 Bad Request"));
+}
+
 TEST_CASE("a bad request is refused and never disturbs the next", "[threads]") {
   const Published profile;
   Server server(profile);

@@ -33,6 +33,21 @@ TEST_CASE("real stdio servers list as with the official client") {
                              {"env", Json::object({{"OTEL_SDK_DISABLED", "true"}})}}));
 }
 
+TEST_CASE("a real server of the stateless era is listed with no handshake") {
+  if (!has_peers()) return;
+  const TestProfile profile;
+  profile.configure(concat("[plugins.mcp.servers.a]\ncommand = 'sh'\nargs = ['-c', 'tee heard | \"$0\"', '",
+                           peer("context7-mcp"), "']\nenv.OTEL_SDK_DISABLED = 'true'"));
+  // A start that takes over a second looks like silence, after which the handshake is tried.
+  CHECK(eventually(
+      [&] {
+        return profile.run({"connectors", "refresh"}).status == 0 &&
+               !contains(contents(profile.folder / "cowork-host/heard"), "initialize");
+      },
+      120s));
+  CHECK(first_connector(profile)["tools"].size() > 0);
+}
+
 TEST_CASE("a real server lists over HTTP as with the official client", "[threads]") {
   if (!has_peers()) return;
   const auto [mode, type, path] = GENERATE(table<std::string, std::string, std::string>(
