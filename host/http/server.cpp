@@ -45,6 +45,8 @@ net::HTTPServerParams::Ptr server_params(int threads) {
   net::HTTPServerParams::Ptr params = new net::HTTPServerParams;
   params->setMaxThreads(threads);
   params->setMaxQueued(threads);
+  // A thread that starts waiting for a connection just after stop() is woken by nothing else.
+  params->setThreadIdleTime({0, 100'000});
   params->setTimeout({Connection::timeout.count(), 0});
   return params;
 }
@@ -82,7 +84,7 @@ const Response &choose(const Site &site, std::string_view method, const Asked &a
 CardServer::CardServer(const ListenAddress &address, StateFolder state)
     : publishing_(std::move(state)),
       site_(std::make_shared<Site>(Edition(), nullptr)),
-      threads_(1, connections_.capacity() + spare_threads, 60, stack_bytes),
+      threads_(*new Poco::ThreadPool(1, connections_.capacity() + spare_threads, 60, stack_bytes)),
       server_(new HandlerFactory(*this), threads_, connections_.listen(address), server_params(threads_.capacity())) {}
 
 CardServer::~CardServer() {

@@ -22,8 +22,14 @@ bool comes_to_say(const Server &server, std::string_view text) {
   return eventually([&] { return contains(request(server.port).body, text); });
 }
 
-size_t open_descriptors(const Server &server) {
-  return list_folder(concat("/proc/", server.process.pid(), "/fd"))->size();
+/// Those whose target has `part` in its name, such as "memfd:", which holds a large answer.
+size_t open_descriptors(const Server &server, std::string_view part = "") {
+  size_t count = 0;
+  std::error_code closed_meanwhile;
+  for (const auto &entry : std::filesystem::directory_iterator(concat("/proc/", server.process.pid(), "/fd"))) {
+    count += contains(std::filesystem::read_symlink(entry, closed_meanwhile).native(), part) ? 1U : 0U;
+  }
+  return count;
 }
 
 }  // namespace
@@ -219,7 +225,8 @@ TEST_CASE("under load and edits every answer is a whole card", "[threads]") {
   const Published profile;
   const CoworkDatabase database(profile);
   Server server(profile);
-  const size_t descriptors = open_descriptors(server);
+  // The card and the page, each plain and packed, may have grown large enough to be kept in a file.
+  const size_t descriptors = open_descriptors(server) - open_descriptors(server, "memfd:") + 4;
   std::atomic<int> broken = 0;
   std::atomic<bool> editing = true;
   side_by_side(5, 5, [&](size_t index) {
