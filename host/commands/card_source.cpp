@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "card/schemas.hpp"
 #include "cli/console.hpp"
 #include "http/paths.hpp"
@@ -26,16 +27,23 @@ std::string fetch_card(HttpExchange &exchange, WebAddress address) {
   if (!path.ends_with(".json")) paths = {concat(base, card_path), base + "/.well-known/agent.json"};
   if (!base.empty()) paths.push_back(path);
 
+  std::string refusal;
   for (const std::string &candidate : paths) {
+    // The old path is only for a 404. The URL as typed is always worth a try.
+    if (!refusal.empty() && candidate != path) continue;
     address.target = candidate + query;
     exchange.start({.address = address, .headers = {{"Accept", "application/json"}, {"A2A-Version", "1.0"}}},
                    fetch_timeout_s);
     if (exchange.status() == 404) continue;
-    if (exchange.status() != 200) throw Error("it answered HTTP ", exchange.status(), " at ", candidate);
-    if (candidate != paths.front())
-      console::note(concat("there is no card at ", paths.front(), ", so ", candidate, " is used"));
-    return exchange.read_all(limits::card_bytes);
+    std::string body = exchange.status() == 200 ? exchange.read_all(limits::card_bytes) : "";
+    if (trim(without_bom(body)).starts_with('{')) {
+      if (candidate != paths.front())
+        console::note(concat("there is no card at ", paths.front(), ", so ", candidate, " is used"));
+      return body;
+    }
+    if (refusal.empty()) refusal = concat("it answered HTTP ", exchange.status(), " and no card at ", candidate);
   }
+  if (!refusal.empty()) throw Error(refusal);
   throw Error("there is no card at ", join(paths, " or "), " (HTTP 404); is it published?");
 }
 

@@ -99,7 +99,8 @@ int verify_source(const Invocation &invocation) {
   const std::string key_file = invocation.options["key"].string();
   const auto key_text = read_file(key_file, limits::key_bytes);
   if (!key_text)
-    throw Error(key_file, ": no such file; --key takes a file, so that you choose once which key to trust");
+    throw Error(split(key_file, '?').front(),
+                ": no such file; --key takes a file, so that you choose once which key to trust");
   const auto keys = at_place(key_file, [&] { return Key::for_verifying(*key_text); });
   const Verdict verdict = verify_card(read_card(invocation.args.front()), keys);
 

@@ -11,7 +11,9 @@ namespace cowork {
 std::vector<Json> read_messages(std::string_view text) {
   text = trim(without_bom(text));
   std::vector<Json> messages;
-  if (!contains(text, "\"jsonrpc\"") || !(text.starts_with('{') || text.starts_with("[{"))) return messages;
+  if (!contains(text, "\"jsonrpc\"") ||
+      !(text.starts_with('{') || (text.starts_with('[') && trim(text.substr(1)).starts_with('{'))))
+    return messages;
   Json parsed = at_place("a message from it", [&] { return parse_json(text); });
   for (const JsonView item : parsed.items()) {
     if (item["jsonrpc"].exists()) messages.emplace_back(item);

@@ -46,23 +46,29 @@ Json client_info() { return Json::object({{"name", "cowork-host"}, {"version", C
 Session::Session(Endpoint endpoint, std::function<bool()> cancelled)
     : endpoint_(std::move(endpoint)), cancelled_(std::move(cancelled)), deadline_(deadline_in(endpoint_.timeout_s)) {
   const bool local = endpoint_.transport == "stdio";
+  Json refused;
   try {
     if (endpoint_.transport != "sse") {
       transport_ = local ? stdio_transport(endpoint_) : streamable_http_transport(endpoint_);
-      open();
+      refused = open();
+      if (refused.is_null()) return;
     }
   } catch (const Fault &fault) {
     // Some servers exit at any first message but the handshake.
     if (fault.kind != Fault::Kind::ended) throw;
-    transport_.reset();
   }
-  if (transport_) return;
+  transport_.reset();
   transport_ = local ? stdio_transport(endpoint_) : sse_transport(endpoint_);
-  accept_handshake(await_reply(send_handshake()));
+  try {
+    accept_handshake(await_reply(send_handshake()));
+  } catch (const Fault &fault) {
+    // If it has no HTTP+SSE either, its own reason for the first refusal says more.
+    if (fault.kind != Fault::Kind::no_such_transport || error_code(refused) == 0) throw;
+    throw refusal("initialize", refused);
+  }
 }
 
-/// Leaves no transport if the server wants HTTP+SSE.
-void Session::open() {
+Json Session::open() {
   stateless_ = true;
   transport_->use_version(stateless_version);
   probe_id_ = send_request("server/discover", Json::object());
@@ -72,18 +78,16 @@ void Session::open() {
                                 : deadline_;
   while (late_probe_reply_.is_null() && Clock::now() < patience) next_reply(patience);
   if (!means_stateless(late_probe_reply_)) {
-    const Json reply = await_reply(send_handshake());
+    Json reply = await_reply(send_handshake());
     const int64_t status = reply["httpStatus"].integer().value_or(0);
-    if (status == 400 || status == 404 || status == 405) {
-      transport_.reset();
-      return;
-    }
+    if (status == 400 || status == 404 || status == 405) return reply;
     if (reply["result"].exists() || !means_stateless(late_probe_reply_)) {
       accept_handshake(reply);
-      return;
+      return {};
     }
   }
   open_stateless(std::move(late_probe_reply_));
+  return {};
 }
 
 void Session::open_stateless(Json discovered) {
@@ -130,7 +134,9 @@ int64_t Session::send_request(std::string_view method, Json params) {
 
 Json Session::call(std::string_view method, const Json &params) {
   Json reply = await_reply(send_request(method, params));
-  return reply["cut"].is_true() ? await_reply(send_request(method, params)) : std::move(reply);
+  const bool session_lost = !stateless_ && reply["httpStatus"].integer() == 404;
+  if (session_lost) accept_handshake(await_reply(send_handshake()));
+  return session_lost || reply["cut"].is_true() ? await_reply(send_request(method, params)) : std::move(reply);
 }
 
 Json Session::await_reply(int64_t id) {
@@ -154,7 +160,7 @@ Json Session::next_reply(Deadline until) {
     late_probe_reply_ = std::move(message);
   } else if (subscription_id_ && message["id"].integer() == subscription_id_) {
     // A refusal leaves us with polling; any other end means that the server is going away.
-    if (error_code(message) == 0) throw Fault("it ended the subscription");
+    if (error_code(message) == 0 && !message["httpStatus"].exists()) throw Fault("it ended the subscription");
   } else {
     return message;
   }

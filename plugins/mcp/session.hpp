@@ -25,7 +25,8 @@ class Session {
   void wait_for_change(Deadline not_before, Deadline until);
 
  private:
-  void open();
+  /// Returns the refused handshake if the server may want HTTP+SSE instead, and else null.
+  Json open();
   void open_stateless(Json discovered);
   void accept_handshake(const Json &reply);
   int64_t send_handshake();

@@ -1,5 +1,6 @@
 #include "base/json_write.hpp"
 #include "base/text.hpp"
+#include "fault.hpp"
 #include "http_channel.hpp"
 
 namespace cowork {
@@ -36,7 +37,8 @@ class SseTransport final : public HttpChannel {
  private:
   void listen(HttpExchange &exchange) {
     start(exchange, {.address = endpoint().address, .headers = {{"Accept", "text/event-stream"}}});
-    if (exchange.status() != 200) throw Error("it answered HTTP ", exchange.status(), "; check its URL");
+    if (exchange.status() != 200)
+      throw Fault(concat("it answered HTTP ", exchange.status(), "; check its URL"), Fault::Kind::no_such_transport);
     EventStream stream;
     read_events(exchange, stream, [&](std::string_view name, std::string_view data) {
       if (name == "endpoint" && !post_address_) take_address(endpoint().address.resolve(trim(data)));

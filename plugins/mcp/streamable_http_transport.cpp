@@ -28,7 +28,10 @@ class StreamableHttpTransport final : public HttpChannel {
     stop_all();
   }
 
-  void use_version(std::string_view version) override { version_ = version; }
+  void use_version(std::string_view version) override {
+    version_ = version;
+    if (version.empty()) keep_session_id("");
+  }
 
   void send(JsonView message) override {
     HttpRequest request = request_for("POST");
@@ -50,17 +53,24 @@ class StreamableHttpTransport final : public HttpChannel {
 
   void open_notice_channel() override {
     after_last_notice([this, request = request_for("GET")](HttpExchange &exchange) {
-      // Proxies cut idle streams, so one that ends is opened again. A dead server refuses that.
-      for (bool first = true; first || pause(500ms); first = false) {
+      try {
         start(exchange, request);
-        if (!is_event_stream(exchange) && first) return;
-        if (!is_event_stream(exchange)) throw Error("it ended the session");
+      } catch (const Error &) {
+        // The stream is optional, and without it the list is polled. A listing now shows if the server is gone.
+        ask_for_listing();
+        return;
+      }
+      if (!is_event_stream(exchange)) return;
+      // Proxies cut idle streams, so one that ends is opened again. A dead server refuses that.
+      for (; is_event_stream(exchange); start(exchange, request)) {
         // Whatever changed before the stream was open was announced to nobody.
-        deliver(Json::object({{"method", "notifications/tools/list_changed"}}));
+        ask_for_listing();
         EventStream stream;
         read_events(exchange, stream,
                     [&](auto name, auto data) { return name != "message" || !deliver_all(data, {}); });
+        if (!pause(1ms * std::clamp(stream.retry_ms(), 500, 30'000))) return;
       }
+      throw Error("it ended the session");
     });
   }
 
@@ -73,6 +83,8 @@ class StreamableHttpTransport final : public HttpChannel {
     if (!session_id_.empty()) request.headers["Mcp-Session-Id"] = session_id_;
     return request;
   }
+
+  void ask_for_listing() { deliver(Json::object({{"method", "notifications/tools/list_changed"}})); }
 
   void keep_session_id(std::string id) {
     const std::scoped_lock lock(session_mutex_);

@@ -57,7 +57,8 @@ TEST_CASE("validate tells problems from notes and says what to change") {
 
 TEST_CASE("a base URL is tried at the new path and only after a 404 at the old") {
   const MockHttp mock([](const Heard &heard) {
-    if (is_one_of(heard.target, {"/old/.well-known/agent.json", "/failing/.well-known/agent.json", "/card.json"}))
+    if (is_one_of(heard.target, {"/old/.well-known/agent.json", "/failing/.well-known/agent.json", "/card.json",
+                                 "/failing-app/card"}))
       return Said{.body = std::string(minimal)};
     if (heard.target == "/loop.json") return Said{302, "", {{"Location", "loop.json"}}};
     if (heard.target == "/huge.json") return Said{.body = std::string(33 * limits::mib, ' ')};
@@ -71,6 +72,7 @@ TEST_CASE("a base URL is tried at the new path and only after a 404 at the old")
   CHECK_THAT(old.errors, says("/old/.well-known/agent.json is used"));
   CHECK_THAT(old.out, says("https://a.example (JSONRPC)") && says("Not stated"));
   CHECK(show("/card.json").status == 0);
+  CHECK(show("/failing-app/card").status == 0);
   CHECK_THAT(show("/failing").errors, says("HTTP 500"));
   CHECK_THAT(show("/loop.json").errors, says("redirects more than"));
   CHECK_THAT(show("/huge.json").errors, says("larger than the limit"));

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <csignal>
+
 #include "mcp/connectors.hpp"
 #include "support/mock_http.hpp"
 
@@ -99,6 +102,29 @@ TEST_CASE("a token is expanded or named and a refusal keeps the list") {
   CHECK(refresh(profile, mock.url(), header).status == 1);
   CHECK(each(profile.json({"connectors", "list", "--json"}), "state") == "needs authorization");
   CHECK(listed(profile) == "remote");
+}
+
+TEST_CASE("a refused notice stream or a lost session does not drop a working server", "[threads]") {
+  bool lost_once = false;
+  const MockHttp mock([&](const Heard &heard) {
+    if (heard.method == "GET") return Said{403};
+    return heard.body["method"].text() == "tools/list" && !std::exchange(lost_once, true) ? Said{404}
+                                                                                          : with_session(heard);
+  });
+  const TestProfile profile;
+  CHECK(refresh(profile, mock.url()).status == 0);
+  Running watcher(profile.launch({"connectors", "watch"}));
+  REQUIRE(eventually([&] { return std::ranges::count(mock.heard(), "GET", &Heard::method) > 0; }));
+  CHECK(first_connector(profile)["toolsSource"].text() == "live");
+  CHECK_THAT(watcher.finish(SIGTERM).errors, !says("warning"));
+}
+
+TEST_CASE("a server's reason for refusing the handshake is shown") {
+  const MockHttp mock([](const Heard &heard) {
+    return heard.method == "GET" ? Said{405}
+                                 : Said{400, R"({"error": {"code": -32600, "message": "Name a workspace"}})"};
+  });
+  CHECK_THAT(refresh(TestProfile(), mock.url()).out, says("it said: Name a workspace"));
 }
 
 TEST_CASE("credentials never go to another origin") {
