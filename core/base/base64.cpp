@@ -26,8 +26,7 @@ std::optional<std::string> from_base64(std::string_view text) {
 
 std::string to_base64url(std::string_view bytes) {
   std::string text = to_base64(bytes);
-  std::ranges::replace(text, '+', '-');
-  std::ranges::replace(text, '/', '_');
+  std::ranges::transform(text, text.begin(), [](char c) { return c == '+' ? '-' : c == '/' ? '_' : c; });
   text.resize(text.find_last_not_of('=') + 1);
   return text;
 }

@@ -36,8 +36,11 @@ void write_canonical_string(std::string_view text, std::string &out) {
   constexpr std::string_view named = "\"\\\b\f\n\r\t";
   constexpr std::string_view letters = "\"\\bfnrt";
   out += '"';
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) >= 0x20 && c != '"' && c != '\\') {
+  const auto is_plain = [](char c) { return static_cast<unsigned char>(c) >= 0x20 && c != '"' && c != '\\'; };
+  const auto plain_size = static_cast<size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+  out += text.substr(0, plain_size);
+  for (const char c : text.substr(plain_size)) {
+    if (is_plain(c)) {
       out += c;
     } else if (const size_t index = named.find(c); index != std::string_view::npos) {
       out += {'\\', letters[index]};

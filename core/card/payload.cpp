@@ -18,6 +18,7 @@ class Reducer {
 
   /// `node` is absent inside free-form data.
   Json reduce(JsonView value, JsonView node, const std::string &pointer) {
+    if (!node.exists() && form_ != PayloadForm::sdk) return value;
     node = card_schema().resolve(node);
     if (value.is_array()) {
       Json items = Json::array();

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "card/merge.hpp"
 #include "card/schemas.hpp"
 #include "card/signing.hpp"
@@ -22,12 +24,16 @@ void print_as(std::string_view format, JsonView card) {
 
 Json current_card(const Places &places) {
   const Setup setup(places);
+  // OpenSSL takes a while to start, which need not wait for the card.
+  auto reading_key = std::async(std::launch::async, [&] {
+    Dependencies unused;
+    return signing_key(setup, unused);
+  });
   const Contributions contributions = contribute_all(setup, until_stopped());
   end_if_stopped();
   auto [card, reports] = merge_card(setup, contributions);
   console::report(reports);
-  Dependencies unused;
-  if (const auto key = signing_key(setup, unused)) sign_card(card, *key);
+  if (const auto key = reading_key.get()) sign_card(card, *key);
   return std::move(card);
 }
 
