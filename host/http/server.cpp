@@ -41,6 +41,12 @@ class HandlerFactory : public net::HTTPRequestHandlerFactory {
   const CardServer &server_;
 };
 
+Poco::ThreadPool &thread_pool(int capacity) {
+  // Never destroyed: Poco would wake and join its idle threads, up to a thousand, one by one.
+  static auto *const pool = new Poco::ThreadPool(1, capacity, 60, stack_bytes);
+  return *pool;
+}
+
 net::HTTPServerParams::Ptr server_params(int threads) {
   net::HTTPServerParams::Ptr params = new net::HTTPServerParams;
   params->setMaxThreads(threads);
@@ -84,7 +90,7 @@ const Response &choose(const Site &site, std::string_view method, const Asked &a
 CardServer::CardServer(const ListenAddress &address, StateFolder state)
     : publishing_(std::move(state)),
       site_(std::make_shared<Site>(Edition(), nullptr)),
-      threads_(*new Poco::ThreadPool(1, connections_.capacity() + spare_threads, 60, stack_bytes)),
+      threads_(thread_pool(connections_.capacity() + spare_threads)),
       server_(new HandlerFactory(*this), threads_, connections_.listen(address), server_params(threads_.capacity())) {}
 
 CardServer::~CardServer() {

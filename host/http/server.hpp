@@ -31,7 +31,6 @@ class CardServer {
   mutable std::mutex site_mutex_;
   std::shared_ptr<const Site> site_;
   Connections connections_;
-  // Never destroyed: Poco wakes and joins its idle threads one by one, which for a thousand can take seconds.
   Poco::ThreadPool &threads_;
   Poco::Net::HTTPServer server_;
 };
