@@ -11,6 +11,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
 include(Dependencies)
 include(Embed)
+include(Layers)
 include(CoworkPlugin)
 
 add_subdirectory(core)

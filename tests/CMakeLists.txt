@@ -4,7 +4,8 @@ include(Catch)
 # Test code is quicker to build than to optimise.
 add_compile_options(-O0)
 add_subdirectory(plugins)
-include_directories(. ${PROJECT_SOURCE_DIR}/plugins)
+# Tests alone may look into every folder.
+include_directories(. ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/core/agents)
 
 add_executable(mock-mcp mcp/mock_server.cpp)
 target_link_libraries(mock-mcp PRIVATE cowork_base)
@@ -32,7 +33,7 @@ target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_ca
 target_compile_definitions(cowork-tests PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 add_dependencies(cowork-tests product mock-mcp test_plugins)
 
-set(properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)
+set(properties SKIP_RETURN_CODE 4 TIMEOUT 900)
 catch_discover_tests(cowork-tests TEST_SPEC "[threads]" PROPERTIES ${properties} LABELS threads)
 catch_discover_tests(cowork-tests TEST_SPEC "[uninstrumented]" PROPERTIES ${properties} LABELS uninstrumented)
 catch_discover_tests(cowork-tests TEST_SPEC "~[threads]~[uninstrumented]" PROPERTIES ${properties})

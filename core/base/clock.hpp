@@ -2,9 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <functional>
 
 namespace cowork {
 
@@ -22,10 +20,10 @@ inline double milliseconds_since(Clock::time_point start) {
 
 int64_t now_epoch_ms();
 
-/// "2026-10-15T08:30:00Z".
-std::string iso_time(int64_t epoch_ms);
+inline constexpr std::chrono::years forever(100);
 
-/// An ISO 8601 date, or date and time. With no offset it is UTC.
-std::optional<int64_t> parse_iso_time(std::string_view text);
+/// Asks `done` every `interval`, until it says yes or `patience` is over. Returns its last answer.
+bool wait_for(const std::function<bool()> &done, std::chrono::milliseconds patience = forever,
+              std::chrono::milliseconds interval = 25ms);
 
 }  // namespace cowork

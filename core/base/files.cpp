@@ -17,14 +17,14 @@ bool means_absent(int error) { return error == ENOENT || error == ENOTDIR; }
 
 [[noreturn]] void cannot_read(std::string_view name) {
   const int error = errno;
-  throw Error(name, ": cannot read it: ", errno_text(error),
-              error == EACCES ? "; check its owner and permissions" : "");
+  throw Error(name, ": cannot read it: ", errno_text(error), MayPass(),
+              Remedy(error == EACCES ? "check its owner and permissions" : ""));
 }
 
 [[noreturn]] void cannot_write(std::string_view name) {
   const int error = errno;
   throw Error(name, ": cannot write it: ", errno_text(error),
-              error == ENOSPC || error == EDQUOT ? "; free some space" : "");
+              Remedy(error == ENOSPC || error == EDQUOT ? "free some space" : ""));
 }
 
 [[noreturn]] void too_large(std::string_view name, size_t max_bytes) {
@@ -141,6 +141,12 @@ bool is_present(const Path &path) { return access(path.c_str(), F_OK) == 0 || !m
 bool is_folder(const Path &path) {
   std::error_code ignored;
   return std::filesystem::is_directory(path, ignored);
+}
+
+Path real_path(const Path &path) {
+  std::error_code error;
+  Path real = std::filesystem::weakly_canonical(path, error);
+  return error ? path : real;
 }
 
 }  // namespace cowork

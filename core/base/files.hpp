@@ -52,4 +52,7 @@ std::optional<std::vector<FolderEntry>> list_folder(const Path &folder);
 bool is_present(const Path &path);
 bool is_folder(const Path &path);
 
+/// With its links followed, as far as it exists.
+Path real_path(const Path &path);
+
 }  // namespace cowork

@@ -35,13 +35,17 @@ class JsonRange {
   size_t size_ = 0;
 };
 
+class Json;
 struct JsonMember;
 
 /// Reads a value that it does not own. Every accessor is safe on every type, and on an absent value.
+/// It cannot be made from a temporary, which it would outlive; a `const JsonView &` parameter takes one.
 class JsonView {
  public:
   JsonView() = default;
   explicit JsonView(const RawJson &raw) : raw_(&raw) {}
+  JsonView(const Json &&temporary) = delete;
+  JsonView &operator=(const Json &&temporary) = delete;
 
   [[nodiscard]] bool exists() const { return raw_ != nullptr; }
   /// True also for an absent value.
@@ -83,7 +87,7 @@ class JsonView {
   /// Null for an absent value.
   [[nodiscard]] const RawJson &raw() const;
   /// Equal by content, in any order of members; absent equals null.
-  [[nodiscard]] bool equals(JsonView other) const { return raw() == other.raw(); }
+  [[nodiscard]] bool equals(const JsonView &other) const { return raw() == other.raw(); }
 
  protected:
   /// For a value that is not constructed yet.
@@ -141,6 +145,24 @@ class Json : public JsonView {
   static Json object(std::initializer_list<Field> fields);
   static Json object();
   static Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+  // A temporary hands out no view: it gives a part as a value of its own, or does not compile.
+  JsonView operator[](std::string_view key) const & { return JsonView::operator[](key); }
+  Json operator[](std::string_view key) const && { return JsonView::operator[](key); }
+  [[nodiscard]] JsonView at(size_t index) const & { return JsonView::at(index); }
+  [[nodiscard]] Json at(size_t index) const && { return JsonView::at(index); }
+  [[nodiscard]] JsonView find(std::string_view key, std::string_view text) const & { return JsonView::find(key, text); }
+  [[nodiscard]] Json find(std::string_view key, std::string_view text) const && { return JsonView::find(key, text); }
+  [[nodiscard]] std::string_view text() const & { return JsonView::text(); }
+  void text() const && = delete;
+  [[nodiscard]] std::string_view text_or(std::string_view other) const & { return JsonView::text_or(other); }
+  void text_or(std::string_view other) const && = delete;
+  [[nodiscard]] auto items() const & { return JsonView::items(); }
+  void items() const && = delete;
+  [[nodiscard]] auto members() const & { return JsonView::members(); }
+  void members() const && = delete;
+  /// It would be true even for a part that was absent; ask is_null().
+  void exists() const = delete;
 
   void push(Json item);
   /// Appends a member that the caller knows is not there yet.

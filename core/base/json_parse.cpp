@@ -78,7 +78,7 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
 };
 // NOLINTEND(readability-identifier-naming)
 
-/// Names the slips that people make in their own terms, and the rest in RapidJSON's.
+/// Names the mistakes that people make in their own terms, and the rest in RapidJSON's.
 std::string syntax_fault(std::string_view text, const rapidjson::ParseResult &result) {
   const size_t offset = std::min(result.Offset(), text.size());
   const auto rest = text.substr(offset);

@@ -105,14 +105,14 @@ std::string number_text(double number) {
   return sign + digits;
 }
 
-std::string compact_json(JsonView value) {
+std::string compact_json(const JsonView &value) {
   rapidjson::StringBuffer buffer;
   ShortestNumbers<rapidjson::Writer<rapidjson::StringBuffer>> writer(buffer);
   value.raw().Accept(writer);
   return {buffer.GetString(), buffer.GetSize()};
 }
 
-std::string pretty_json(JsonView value) {
+std::string pretty_json(const JsonView &value) {
   rapidjson::StringBuffer buffer;
   ShortestNumbers<rapidjson::PrettyWriter<rapidjson::StringBuffer>> writer(buffer);
   writer.SetIndent(' ', 2);
@@ -122,7 +122,7 @@ std::string pretty_json(JsonView value) {
   return printable({buffer.GetString(), buffer.GetSize()}, "\n");
 }
 
-std::string canonical_json(JsonView value) {
+std::string canonical_json(const JsonView &value) {
   std::string out;
   write_canonical(value, out);
   return out;

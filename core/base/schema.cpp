@@ -73,7 +73,7 @@ class Schema::Explainer {
       const bool followed = is_one_of(rule, {"properties", "additionalProperties", "required", "definitions"}) ||
                             (rule == "items" && setting.is_object());
       if (followed || holds(node, rule, value)) continue;
-      add(pointer, rule, problem_text(rule, setting, node), value);
+      add(pointer, rule, Problem(problem_text(rule, setting, node)), value);
       if (rule == "type") return;
     }
     for (size_t i = 0; value.is_array() && node["items"].is_object() && i < value.size(); ++i) {
@@ -85,7 +85,7 @@ class Schema::Explainer {
  private:
   void visit_members(JsonView node, JsonView object, const std::string &pointer) {
     for (const JsonView name : node["required"].items()) {
-      if (!object[name.text()].exists()) add(json_pointer(pointer, name.text()), "required", "is missing", {});
+      if (!object[name.text()].exists()) add(json_pointer(pointer, name.text()), "required", Problem("is missing"), {});
     }
     const JsonView others = node["patternProperties"].exists() ? JsonView() : node["additionalProperties"];
     for (const auto [key, value] : object.members()) {
@@ -93,18 +93,16 @@ class Schema::Explainer {
       if (named.exists() || others.is_object()) {
         visit(named.exists() ? named : others, value, json_pointer(pointer, key));
       } else if (others.is_false()) {
-        add(json_pointer(pointer, key), "additionalProperties", unknown_key_text(node, key), value);
+        add(json_pointer(pointer, key), "additionalProperties", unknown_key(node, key), value);
       }
     }
   }
 
-  static std::string unknown_key_text(JsonView node, std::string_view key) {
+  static Problem unknown_key(JsonView node, std::string_view key) {
     std::vector<std::string> names;
     for (const JsonMember known : node["properties"].members()) names.emplace_back(known.key);
-    if (const auto nearest = nearest_name(key, names); !nearest.empty()) {
-      return concat("is not a known key; did you mean \"", nearest, "\"?");
-    }
-    return names.empty() ? "is not a known key; remove it" : "is not a known key; use " + join(names, ", ");
+    return Problem("is not a known key",
+                   Remedy(suggestion(key, names, names.empty() ? "remove it" : "use " + join(names, ", "))));
   }
 
   bool holds(JsonView node, std::string_view rule, JsonView value) {
@@ -119,7 +117,7 @@ class Schema::Explainer {
     return alone->accepts(value);
   }
 
-  void add(std::string pointer, std::string_view rule, std::string problem, JsonView value) {
+  void add(std::string pointer, std::string_view rule, Problem problem, JsonView value) {
     found.push_back({std::move(pointer), std::string(rule), std::move(problem),
                      value.exists() ? clip(compact_json(value), 60) : ""});
   }
@@ -150,16 +148,16 @@ JsonView Schema::resolve(JsonView node) const {
   return target != nullptr ? JsonView(*target) : JsonView();
 }
 
-std::vector<Violation> Schema::violations(JsonView value, const std::string &pointer) const {
+std::vector<Violation> Schema::violations(const JsonView &value, const std::string &pointer) const {
   if (compiled_->accepts(value)) return {};
   Explainer explainer(*this);
   explainer.visit(definition_, value, pointer);
-  if (explainer.found.empty()) return {{pointer, "schema", "does not match the schema", ""}};
+  if (explainer.found.empty()) return {{pointer, "schema", Problem("does not match the schema"), ""}};
   return std::move(explainer.found);
 }
 
 std::string Violation::text() const {
-  return concat(pointer.empty() ? "(root)" : pointer, ' ', problem, " (rule: ", rule,
+  return concat(pointer.empty() ? "(root)" : pointer, ' ', problem.text(), " (rule: ", rule,
                 value.empty() ? "" : ", value: ", value, ')');
 }
 

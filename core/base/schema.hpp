@@ -8,9 +8,9 @@ namespace cowork {
 
 struct Violation {
   std::string pointer;
-  std::string rule;     // the schema's keyword
-  std::string problem;  // in words, without the value, which may be a secret
-  std::string value;    // clipped JSON; empty if the member is missing
+  std::string rule;   // the schema's keyword
+  Problem problem;    // in words, without the value, which may be a secret
+  std::string value;  // clipped JSON; empty if the member is missing
 
   /// Pointer, problem, rule and value on one line.
   [[nodiscard]] std::string text() const;
@@ -28,7 +28,7 @@ class Schema {
   ~Schema();
 
   /// Every rule that `value` breaks, with pointers that start at `pointer`.
-  [[nodiscard]] std::vector<Violation> violations(JsonView value, const std::string &pointer = "") const;
+  [[nodiscard]] std::vector<Violation> violations(const JsonView &value, const std::string &pointer = "") const;
 
   [[nodiscard]] JsonView root() const { return definition_; }
   /// `node`, or what its $ref names.

@@ -11,15 +11,13 @@ namespace cowork {
 
 namespace {
 
-int64_t age_ms(const struct stat &status) {
-  return std::abs(now_epoch_ms() - (status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000));
-}
+int64_t epoch_ms(const timespec &time) { return time.tv_sec * 1000 + time.tv_nsec / 1'000'000; }
 
 }  // namespace
 
-bool has_rested(const Path &path, int64_t milliseconds) {
+std::optional<int64_t> written_at_ms(const Path &path) {
   struct stat status{};
-  return stat(path.c_str(), &status) != 0 || age_ms(status) >= milliseconds;
+  return stat(path.c_str(), &status) == 0 ? std::optional(epoch_ms(status.st_mtim)) : std::nullopt;
 }
 
 Stamp stamp_of(const char *path) {
@@ -30,7 +28,7 @@ Stamp stamp_of(const char *path) {
   // commit to readers some time after it wrote it. So a young file's stamp changes once more, by
   // itself, when the file has settled, and whoever read it too early reads it again.
   constexpr int64_t settle_ms = 500;
-  const bool young = age_ms(status) < settle_ms;
+  const bool young = std::abs(now_epoch_ms() - epoch_ms(status.st_mtim)) < settle_ms;
 
   // Not the change time: as root, merely reading a database moves that of its -wal file.
   const auto facts =

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,14 +14,20 @@ namespace cowork {
 using Stamp = int64_t;
 Stamp stamp_of(const char *path);
 
-/// Whether the file was last written so long ago that its stamp can stand for its content.
-bool has_rested(const Path &path, int64_t milliseconds);
+/// When it was last written, in epoch milliseconds. Nothing if it is not there.
+std::optional<int64_t> written_at_ms(const Path &path);
+
+/// Is told of each path just before it is read.
+using Watch = std::function<void(const Path &)>;
+inline void unwatched(const Path & /*path*/) {}
 
 /// The paths that a result rests on.
 class Dependencies {
  public:
   /// Stamp first, read second: an edit that lands in between then looks like a change.
-  void add(const Path &path) { add(path.native(), stamp_of(path.c_str())); }
+  [[nodiscard]] Watch watch() {
+    return [this](const Path &path) { add(path.native(), stamp_of(path.c_str())); };
+  }
   void add(std::string path, Stamp stamp) { stamps_.emplace_back(std::move(path), stamp); }
   [[nodiscard]] bool changed() const;
 

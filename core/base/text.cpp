@@ -8,15 +8,20 @@ namespace {
 
 char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+/// Two swapped neighbours count as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
+  std::vector<size_t> above = row;
+  std::vector<size_t> two_above = row;
+  for (size_t i = 0; i < a.size(); ++i) {
+    two_above.swap(above);
+    above.swap(row);
+    row[0] = i + 1;
     for (size_t j = 0; j < b.size(); ++j) {
-      const size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (letter == b[j] ? 0 : 1)});
-      diagonal = row[j + 1];
-      row[j + 1] = best;
+      row[j + 1] = std::min({row[j] + 1, above[j + 1] + 1, above[j] + (a[i] == b[j] ? 0 : 1)});
+      const bool swapped = i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j];
+      if (swapped) row[j + 1] = std::min(row[j + 1], two_above[j - 1] + 1);
     }
   }
   return row.back();
@@ -71,6 +76,11 @@ std::string nearest_name(std::string_view typed, const std::vector<std::string> 
     nearest = name;
   }
   return nearest;
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string> &names, std::string_view otherwise) {
+  const std::string nearest = nearest_name(typed, names);
+  return nearest.empty() ? std::string(otherwise) : "did you mean \"" + nearest + "\"?";
 }
 
 }  // namespace cowork

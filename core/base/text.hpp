@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,18 @@ inline bool is_one_of(std::string_view text, std::initializer_list<std::string_v
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-/// The name that `typed` is most likely a slip for, or "" if none is close.
+/// The name that `typed` is most likely a typo of, or "" if none is close.
 std::string nearest_name(std::string_view typed, const std::vector<std::string> &names);
+
+/// `did you mean "NEAREST"?`, or `otherwise` if no name is close.
+std::string suggestion(std::string_view typed, const std::vector<std::string> &names, std::string_view otherwise = {});
+
+/// What `part` gives for each of `items`.
+template <typename Items, typename Part>
+auto each_of(const Items &items, const Part &part) {
+  std::vector<std::decay_t<std::invoke_result_t<Part, decltype(*items.begin())>>> parts;
+  for (const auto &item : items) parts.push_back(std::invoke(part, item));
+  return parts;
+}
 
 }  // namespace cowork

@@ -16,12 +16,12 @@
 namespace cowork {
 namespace {
 
-Json to_json(const toml::node &node, const std::string &pointer, int depth, Json *lines) {
+Json to_json(const toml::node &node, const std::string &pointer, int depth, Lines *lines) {
   const auto line = node.source().begin.line;
   if (depth > limits::json_depth) {
     throw Error("line ", line, ": it is nested deeper than the limit of ", limits::json_depth);
   }
-  if (lines != nullptr) lines->add(pointer, line);
+  if (lines != nullptr) lines->emplace(pointer, line);
   const auto below = [&](std::string_view key) { return lines != nullptr ? json_pointer(pointer, key) : ""; };
 
   if (const auto *table = node.as_table()) {
@@ -60,15 +60,15 @@ std::string fault_of(const toml::parse_error &error, std::string_view line) {
 
 }  // namespace
 
-Json parse_toml(std::string_view text, Json *lines) {
+Json parse_toml(std::string_view text, Lines *lines) {
   text = require_text(text);
   const auto rows = split(text, '\n');
   for (size_t i = 0; i < rows.size(); ++i) {
     // toml++ overflows the stack on a key with very many dots.
     if (rows[i].size() <= limits::toml_line_bytes) continue;
-    throw Error("line ", i + 1, " is longer than the limit of ", size_text(limits::toml_line_bytes), "; break it up");
+    throw Error("line ", i + 1, " is longer than the limit of ", size_text(limits::toml_line_bytes),
+                Remedy("break it up"));
   }
-  if (lines != nullptr) *lines = Json::object();
   try {
     return to_json(toml::parse(text), "", 0, lines);
   } catch (const toml::parse_error &error) {

@@ -13,12 +13,12 @@ void require_own(const Path &path) {
   if (stat(path.c_str(), &status) != 0) throw Error(path, ": ", errno_text());
   const std::string quoted = shell_word(path.native());
   if (status.st_uid != geteuid() && status.st_uid != 0) {
-    throw Error(path, " belongs to another user (uid ", status.st_uid, "); run as that user with sudo -u, or, ",
-                "if you trust it, chown it and chmod go-w ", quoted);
+    throw Error(path, " belongs to another user (uid ", status.st_uid, ")",
+                Remedy("run as that user with sudo -u, or, ", "if you trust it, chown it and chmod go-w ", quoted));
   }
   const bool foreign_group_writes = (status.st_mode & S_IWGRP) != 0 && status.st_gid != getegid();
   if ((status.st_mode & S_IWOTH) != 0 || foreign_group_writes) {
-    throw Error("other users can write to ", path, "; run: chmod go-w ", quoted);
+    throw Error("other users can write to ", path, Remedy("run: chmod go-w ", quoted));
   }
 }
 

@@ -74,7 +74,7 @@ std::string_view require_text(std::string_view bytes) {
   const auto good = bytes.substr(0, std::min(valid_prefix(bytes), bytes.find('\0')));
   if (good.size() < bytes.size()) {
     throw Error("line ", std::ranges::count(good, '\n') + 1, " is not UTF-8 text",
-                bytes[good.size()] == '\0' ? " (it has a NUL byte)" : "", "; save it as UTF-8");
+                bytes[good.size()] == '\0' ? " (it has a NUL byte)" : "", Remedy("save it as UTF-8"));
   }
   return without_bom(bytes);
 }

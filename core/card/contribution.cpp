@@ -7,8 +7,8 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/trust.hpp"
+#include "base/uri.hpp"
 #include "card/schemas.hpp"
-#include "plugins/job.hpp"
 #include "plugins/worker.hpp"
 
 namespace cowork {
@@ -16,54 +16,34 @@ namespace {
 
 constexpr double default_timeout_s = 5;
 
-Json job_for(const Setup &setup, const PluginFile &plugin, std::string_view method, JsonView params, bool track) {
-  Json config = Json::object();
-  for (const auto [key, value] : setup.config_of(plugin).members()) {
-    if (!is_one_of(key, {"enabled", "timeout_s", "pass_env"})) config.add(key, value);
-  }
-  const std::string pointer = json_pointer("/plugins", plugin.id);
-  Json lines = Json::object();
-  for (const auto [key, line] : setup.config_lines.members()) {
-    if (key.starts_with(pointer)) lines.add(key, line);
-  }
-  Json request = Json::object({{"profileDir", Json::text_or_null(setup.profile.folder.native())},
-                               {"installDir", Json::text_or_null(setup.installation.folder.native())},
-                               {"installVersion", Json::text_or_null(setup.installation.version)},
-                               {"stateDir", Json::text_or_null(setup.state_dir.native())},
-                               {"configFile", Json::text_or_null(setup.config_file.native())},
-                               {"coworkEnabled", setup.describes_cowork()},
-                               {"config", std::move(config)},
-                               {"params", params.exists() ? Json(params) : Json::object()}});
-  return Json::object({{"path", plugin.path},
-                       {"bundled", plugin.is_bundled()},
-                       {"method", method},
-                       {"request", std::move(request)},
-                       {"configPointer", pointer},
-                       {"configLines", std::move(lines)},
-                       {"trackDependencies", track}});
+Job job_for(const Setup &setup, const PluginFile &plugin, std::string_view method, const CallOptions &options) {
+  return {.plugin = plugin.path,
+          .is_bundled = plugin.is_bundled(),
+          .method = std::string(method),
+          .places = setup.places,
+          .config = setup.config.plugin_table(plugin.id),
+          .track_dependencies = options.track_dependencies};
 }
 
-/// An object from each provided method to its provider's job. Stops loading once `wanted` is found.
-Json providers(const Setup &setup, const CallOptions &options, std::string_view wanted = {}) {
-  Json found = Json::object();
-  auto plugins = setup.enabled_plugins();
-  std::erase_if(plugins, [](const PluginFile &plugin) { return !plugin.is_bundled(); });
+/// A job for each method that a bundled plugin provides, or only for `wanted`.
+std::vector<Job> provider_jobs(const Setup &setup, const CallOptions &options, std::string_view wanted = {}) {
+  auto plugins = setup.enabled_plugins(Setup::Which::bundled);
   // Each load costs time, so the plugin whose id starts like the method is asked first.
   std::ranges::stable_partition(
       plugins, [&](const PluginFile &plugin) { return plugin.id.starts_with(split(wanted, '.').front()); });
+  std::vector<Job> jobs;
   for (const PluginFile &plugin : plugins) {
-    if (found[wanted].exists()) break;
-    for (const std::string &method : run_plugin(setup, plugin, "describe", {}, {}).description["provides"].strings()) {
-      found.set(method, job_for(setup, plugin, method, {}, options.track_dependencies));
+    for (const std::string &method : run_plugin(setup, plugin, "describe", {}, {}).description.provides()) {
+      if (method == wanted) return {job_for(setup, plugin, method, options)};
+      if (wanted.empty()) jobs.push_back(job_for(setup, plugin, method, options));
     }
   }
-  return found;
+  return jobs;
 }
 
-void run_in_worker(const Setup &setup, const PluginFile &plugin, Json job, const CallOptions &options,
+void run_in_worker(const Setup &setup, const PluginFile &plugin, Job job, const CallOptions &options,
                    const EventSink &emit, Outcome &outcome) {
-  outcome.rests_on.add(plugin.path);
-  outcome.rests_on.add(plugin.path.parent_path());
+  std::ranges::for_each(std::array{plugin.path, plugin.path.parent_path()}, outcome.rests_on.watch());
   const JsonView config = setup.config_of(plugin);
   const bool is_command = static_cast<bool>(options.on_message);
   try {
@@ -72,10 +52,11 @@ void run_in_worker(const Setup &setup, const PluginFile &plugin, Json job, const
     // Started first, so that it loads while the providers do.
     Worker worker(is_command ? whole_environment() : minimal_environment(config["pass_env"].strings()),
                   is_command ? "" : "/");
-    if (job["method"].text() != "describe") job.add("providers", providers(setup, options));
+    auto jobs = job.method == "describe" ? std::vector<Job>() : provider_jobs(setup, options);
+    jobs.insert(jobs.begin(), std::move(job));
     const auto timeout_s =
         is_command ? std::nullopt : std::optional(config["timeout_s"].number().value_or(default_timeout_s));
-    worker.run(job, timeout_s, emit, options.cancelled, outcome);
+    worker.run(jobs, timeout_s, emit, options.cancelled, outcome);
   } catch (const Error &error) {
     outcome.fail("it was not run", error.what());
   }
@@ -83,7 +64,7 @@ void run_in_worker(const Setup &setup, const PluginFile &plugin, Json job, const
 
 void check_section(Contribution &contribution) {
   const std::string_view section = contribution.section();
-  const std::string_view uri = contribution.description["extensionUri"].text();
+  const std::string_view uri = contribution.description.extension_uri();
   if (section == "extension" && !is_absolute_uri(uri)) {
     contribution.fail("its extension has no URI",
                       "an extension needs an extensionUri, such as https://example.com/my-extension/v1");
@@ -104,13 +85,19 @@ Outcome run_plugin(const Setup &setup, const PluginFile &plugin, std::string_vie
                    const CallOptions &options) {
   const auto start = Clock::now();
   Outcome outcome;
-  const auto emit = [&](Json event) {
-    const bool live = options.on_message && (event["report"].exists() || event["progress"].exists());
-    live ? options.on_message(std::move(event)) : outcome.record(std::move(event));
+  // A bundled plugin has one for each connector that it could not list.
+  if (plugin.is_bundled()) outcome.most_gaps = SIZE_MAX;
+  const auto emit = [&](Event event) {
+    const bool is_message = std::holds_alternative<Report>(event) || std::holds_alternative<Progress>(event);
+    is_message &&options.on_message ? options.on_message(std::move(event)) : outcome.record(std::move(event));
   };
-  Json job = job_for(setup, plugin, method, params, options.track_dependencies);
+  Job job = job_for(setup, plugin, method, options);
+  if (params.exists()) job.params = params;
   if (plugin.is_bundled()) {
-    const auto find_provider = [&](std::string_view wanted) { return providers(setup, options, wanted).take(wanted); };
+    const auto find_provider = [&](std::string_view wanted) {
+      auto jobs = provider_jobs(setup, options, wanted);
+      return jobs.empty() || wanted.empty() ? std::nullopt : std::optional(std::move(jobs.front()));
+    };
     run_job(job, {.emit = emit, .find_provider = find_provider, .cancelled = options.cancelled});
   } else {
     run_in_worker(setup, plugin, std::move(job), options, emit, outcome);
@@ -142,7 +129,7 @@ Contributions contribute_all(const Setup &setup, const CallOptions &options) {
 
 std::string inputs_of(const Setup &setup, const PluginFile &plugin) {
   // A third party may have asked a bundled plugin, whose config then counts too.
-  return compact_json(job_for(setup, plugin, "", {}, false)) + compact_json(setup.config["plugins"]);
+  return concat(plugin.path, compact_json(setup.places.as_request()), compact_json(setup.config["plugins"]));
 }
 
 }  // namespace cowork

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "card/setup.hpp"
-#include "plugins/library.hpp"
 #include "plugins/outcome.hpp"
 
 namespace cowork {
@@ -20,7 +19,7 @@ Outcome run_plugin(const Setup &setup, const PluginFile &plugin, std::string_vie
 /// One plugin's part of the card, already checked against its section's schema.
 struct Contribution : Outcome {
   PluginFile plugin;
-  [[nodiscard]] std::string_view section() const { return description["section"].text(); }
+  [[nodiscard]] std::string_view section() const { return description.section(); }
 };
 
 using Contributions = std::vector<std::shared_ptr<const Contribution>>;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "agents/registry.hpp"
 #include "base/json_write.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -66,29 +67,17 @@ void differing_members(JsonView before, JsonView after, std::initializer_list<st
   }
 }
 
-/// CoWork's own card leaves out its unrated tools and knows no gaps. Ours for CoWork always has unrated tools.
-bool is_coworks_own(JsonView card) {
-  const JsonView hints = tool_hints_of(card);
-  for (const JsonView tool : hints["builtInTools"].items()) {
-    if (tool["readOnly"].is_null()) return false;
-  }
-  return card["name"].text() == "CoWork OS" && hints["builtInTools"].size() > 0 &&
-         !hints["model"]["provider"].exists() && !hints["connectors"].at(0)["toolsSource"].exists();
+/// What a gap is about, whatever its size.
+std::string identity_of(JsonView gap) {
+  return compact_json(Json::array({gap["section"], gap["plugin"], gap["subject"], gap["reason"]}));
 }
 
-/// A gap less the count in its reason, and that count.
-std::pair<std::string, double> kind_and_size(JsonView gap) {
-  const std::string reason = gap["reason"].string();
-  const size_t count_at = std::min(reason.rfind(": "), reason.size());
-  const double count = std::strtod(reason.c_str() + std::min(count_at + 2, reason.size()), nullptr);
-  return {
-      concat(gap["section"].text(), ' ', gap["plugin"].text(), ' ', count > 0 ? reason.substr(0, count_at) : reason),
-      gap["omitted"].number().value_or(count)};
-}
+double size_of(JsonView gap) { return gap["count"].number().value_or(gap["omitted"].number().value_or(0)); }
 
 class Differ {
  public:
-  Differ(JsonView before, JsonView after) : from_cowork_(is_coworks_own(before)) {
+  std::vector<Change> compare(JsonView before, JsonView after) && {
+    old_is_agents_own_ = is_agents_own_card(before, tool_hints_of(before));
     size_t hints_entries = 0;
     tool_hints(tool_hints_of(before), tool_hints_of(after));
     access(before, after);
@@ -102,13 +91,12 @@ class Differ {
                  });
     members("capabilities", before["capabilities"], after["capabilities"], {"extensions"});
     members("card", before, after, {"signatures", "skills", "capabilities", "supportedInterfaces", "securitySchemes"});
+    return std::move(changes_);
   }
-
-  std::vector<Change> changes;
 
  private:
   void add(bool raises_risk, std::string subject, std::string what) {
-    changes.push_back({raises_risk, std::move(subject), std::move(what)});
+    changes_.push_back({raises_risk, std::move(subject), std::move(what)});
   }
 
   void members(const std::string &subject, JsonView before, JsonView after,
@@ -159,7 +147,7 @@ class Differ {
                    [&](auto, JsonView old, JsonView now) { connector(old, now); });
     }
     model(before["model"], after["model"]);
-    if (!from_cowork_) gaps(before["gaps"], after["gaps"], true);
+    if (!old_is_agents_own_) gaps(before["gaps"], after["gaps"], true);
     gaps(after["gaps"], before["gaps"], false);
     members("tool hints", before, after, {"builtInTools", "connectors", "model", "gaps"});
   }
@@ -177,7 +165,7 @@ class Differ {
     if (!after.exists()) return;
     tools(subject + ", tool ", before["tools"], after["tools"]);
     if (!before.exists()) return;
-    // CoWork's own card has neither of these members.
+    // An agent's own card has neither of these members.
     const bool listed = after["toolsSource"].text() != "none";
     if (before["toolsSource"].exists() && (before["toolsSource"].text() != "none") != listed) {
       add(!listed, subject, listed ? "its tools became known" : "its tools became unknown");
@@ -193,7 +181,7 @@ class Differ {
       if (!now.exists()) {
         add(false, concat(prefix, name), "removed");
       } else if (!old.exists()) {
-        if (from_cowork_ && now["readOnly"].is_null() && now["costClass"].text() != "external") return;
+        if (old_is_agents_own_ && now["readOnly"].is_null() && now["costClass"].text() != "external") return;
         add(class_of(now) != ToolClass::read_only, concat(prefix, name),
             concat("added (", label_of(class_of(now)), ')'));
       } else if (!old.equals(now)) {
@@ -207,7 +195,7 @@ class Differ {
     std::vector<std::string> parts;
     bool risk = false;
     differing_members(before, after, {}, [&](std::string_view key, JsonView old, JsonView now) {
-      // CoWork's own card has no hints, and writes an unstated readOnly as false.
+      // An agent's own card has no hints, and writes an unstated readOnly as false.
       if (had_no_hints && (key.ends_with("Hint") || (key == "readOnly" && old.is_false() && now.is_null()))) return;
       const bool lost = old.boolean() && !now.boolean();
       const bool reaches_further = key == "costClass" && old.text() == "local";
@@ -231,22 +219,23 @@ class Differ {
 
   void gaps(JsonView known, JsonView others, bool are_new) {
     std::unordered_map<std::string, double> sizes;
-    for (const JsonView gap : known.items()) sizes.insert(kind_and_size(gap));
+    for (const JsonView gap : known.items()) sizes.emplace(identity_of(gap), size_of(gap));
     for (const JsonView gap : others.items()) {
-      if (const auto [kind, size] = kind_and_size(gap); sizes.contains(kind) && size <= sizes[kind]) continue;
-      const std::string omitted = gap["omitted"].exists() ? concat(" (", shown(gap["omitted"]), " omitted)") : "";
+      const auto same = sizes.find(identity_of(gap));
+      if (same != sizes.end() && size_of(gap) <= same->second) continue;
       add(are_new, concat("gap in ", gap["section"].text_or("the card")),
-          concat(are_new ? "new or wider: " : "closed or narrower: ", gap["reason"].text(), omitted));
+          concat(are_new ? "new or wider: " : "closed or narrower: ", gap_text(gap)));
     }
   }
 
-  bool from_cowork_;
+  bool old_is_agents_own_ = false;
+  std::vector<Change> changes_;
 };
 
 }  // namespace
 
-std::vector<Change> diff_cards(JsonView before, JsonView after) {
-  std::vector<Change> changes = Differ(before, after).changes;
+std::vector<Change> diff_cards(const JsonView &before, const JsonView &after) {
+  std::vector<Change> changes = Differ().compare(before, after);
   std::ranges::stable_partition(changes, &Change::raises_risk);
   return changes;
 }

@@ -10,6 +10,6 @@ struct Change {
 };
 
 /// By identity, not position. Those that raise risk come first.
-std::vector<Change> diff_cards(JsonView before, JsonView after);
+std::vector<Change> diff_cards(const JsonView &before, const JsonView &after);
 
 }  // namespace cowork

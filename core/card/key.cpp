@@ -71,7 +71,8 @@ const EVP_MD *digest_for(std::string_view algorithm) { return algorithm == "EdDS
 
 Key::Key(EVP_PKEY *key) : key_(key, EVP_PKEY_free) {
   if (key == nullptr)
-    throw Error("it holds no key that can be used; give a PEM file with no passphrase, or, to verify, a JWK or JWKS");
+    throw Error("it holds no key that can be used",
+                Remedy("give a PEM file with no passphrase, or, to verify, a JWK or JWKS"));
   std::array<char, 64> curve{};
   EVP_PKEY_get_group_name(key, curve.data(), curve.size(), nullptr);
   if (EVP_PKEY_is_a(key, "ED25519") == 1) algorithm_ = "EdDSA";

@@ -19,103 +19,103 @@ std::shared_ptr<const Contribution> not_yet(const PluginFile &plugin) {
 
 }  // namespace
 
-LiveCard::LiveCard(Places places, Listener listener)
-    : places_(std::move(places)), listener_(std::move(listener)), setup_(std::make_shared<Setup>(places_)) {
-  const auto plugins = setup_->enabled_plugins();
-  for (const PluginFile &plugin : plugins) tend(plugin, true);
-  // Long enough for a sound third party to be on the first card, and no hanging one holds it up.
-  const Deadline patience = Clock::now() + 300ms;
-  for (const PluginFile &plugin : plugins) {
-    const auto &running = slots_[plugin.id].running;
-    plugin.is_bundled() ? running.wait() : static_cast<void>(running.wait_until(patience));
-    tend(plugin, false);
-  }
-  try {
-    publish();
-  } catch (const Error &) {
-    abandon_all();
-    throw;
-  }
-  thread_ = std::jthread([this](const std::stop_token &stop) { run(stop); });
+void LiveSection::renew_if_stale(const std::shared_ptr<const Setup> &setup, const PluginFile &plugin) {
+  // A bundled plugin runs in this process, and cannot be cut short.
+  if (is_running() && plugin.is_bundled()) return;
+  // Its file too, so that a mended plugin need not wait for its hanging predecessor.
+  std::string inputs = concat(inputs_of(*setup, plugin), stamp_of(plugin.path.c_str()));
+  const bool inputs_changed = inputs != inputs_;
+  const bool result_is_stale = !inputs_changed && !is_running() && latest_->stale();
+  if (!inputs_changed && !result_is_stale) return;
+
+  abandon();
+  abandoned_ = std::make_shared<std::atomic<bool>>();
+  running_ = std::async(std::launch::async, [setup, plugin, abandoned = abandoned_] {
+    return contribute(*setup, plugin, {.cancelled = [&] { return abandoned->load(); }, .track_dependencies = true});
+  });
+  inputs_ = std::move(inputs);
+}
+
+bool LiveSection::collect(std::chrono::milliseconds patience) {
+  if (!is_running() || running_.wait_for(patience) != std::future_status::ready) return false;
+  // If the run threw, the next check must start another.
+  std::string inputs = std::exchange(inputs_, {});
+  latest_ = running_.get();
+  inputs_ = std::move(inputs);
+  return true;
 }
 
 LiveCard::~LiveCard() {
-  thread_.request_stop();
-  thread_.join();
-  abandon_all();
+  thread_ = {};
+  // All are told first, so that they stop side by side.
+  for (const auto &entry : sections_) entry.second.abandon();
 }
 
-void LiveCard::abandon_all() {
-  for (const auto &entry : slots_) *entry.second.abandon = true;
+void LiveCard::start() {
+  reload_setup();
+  renew_stale_sections();
+  // Long enough for a sound third party to be on the first card, and no hanging one holds it up.
+  const Deadline patience = Clock::now() + 300ms;
+  for (const PluginFile &plugin : setup_->enabled_plugins()) {
+    sections_[plugin.id].collect(
+        plugin.is_bundled() ? 24h : std::chrono::ceil<std::chrono::milliseconds>(patience - Clock::now()));
+  }
+  publish();
+  thread_ = std::jthread([this](const std::stop_token &stop) { follow(stop); });
 }
 
-void LiveCard::run(const std::stop_token &stop) {
+void LiveCard::follow(const std::stop_token &stop) {
+  const auto is_running = [](const auto &entry) { return entry.second.is_running(); };
   for (Deadline next_check = Clock::now(); !stop.stop_requested();) {
-    const bool busy = std::ranges::any_of(slots_, [](const auto &entry) { return entry.second.running.valid(); });
-    std::this_thread::sleep_for(busy ? 10ms : check_interval / 2);
-    const bool check_stamps = Clock::now() >= next_check;
-    if (check_stamps) next_check = Clock::now() + check_interval;
+    std::this_thread::sleep_for(std::ranges::any_of(sections_, is_running) ? 10ms : check_interval / 2);
     try {
-      bool changed = check_stamps && (reload_setup() || key_rests_on_.changed());
-      if (setup_failed_) continue;
-      for (const PluginFile &plugin : setup_->enabled_plugins()) changed = tend(plugin, check_stamps) || changed;
-      if (changed) publish();
+      bool changed = false;
+      for (auto &entry : sections_) changed = entry.second.collect() || changed;
+      if (Clock::now() >= next_check) {
+        next_check = Clock::now() + check_interval;
+        const bool setup_changed = !setup_ || setup_rests_on_.changed();
+        if (setup_changed) reload_setup();
+        renew_stale_sections();
+        // Whatever took the card away may have passed.
+        changed = changed || setup_changed || withdrawn_ || edition_rests_on_.changed();
+      }
+      if (changed && setup_) publish();
     } catch (const std::exception &error) {
       withdraw(error.what());
     }
   }
 }
 
-bool LiveCard::reload_setup() {
-  if (!setup_failed_ && !setup_->rests_on.changed()) return false;
-  setup_failed_ = true;
-  setup_ = std::make_shared<Setup>(places_);
-  setup_failed_ = false;
-  const auto plugins = setup_->enabled_plugins();
-  std::erase_if(slots_, [&](const auto &entry) {
-    const bool gone = std::ranges::count(plugins, entry.first, &PluginFile::id) == 0;
-    if (gone) *entry.second.abandon = true;
-    return gone;
-  });
-  return true;
+void LiveCard::reload_setup() {
+  setup_ = nullptr;
+  setup_rests_on_ = {};
+  auto setup = std::make_shared<const Setup>(load_setup(options_, setup_rests_on_.watch()));
+  // The user published one agent's card, and the other's switch may be off.
+  if (!agent_.empty() && agent_ != setup->places.agent)
+    throw Error(setup->config.file, " now describes another agent", Remedy("start the server again"));
+  agent_ = setup->places.agent;
+  const auto plugins = setup->enabled_plugins();
+  std::erase_if(sections_,
+                [&](const auto &entry) { return std::ranges::count(plugins, entry.first, &PluginFile::id) == 0; });
+  setup_ = std::move(setup);
 }
 
-bool LiveCard::tend(const PluginFile &plugin, bool check_stamps) {
-  Slot &slot = slots_[plugin.id];
-  const bool finished = slot.running.valid() && slot.running.wait_for(0s) == std::future_status::ready;
-  if (finished) slot.done = slot.running.get();
-  if (!check_stamps) return finished;
-
-  // Its file too, so that a mended plugin need not wait for its hanging predecessor.
-  std::string inputs = concat(inputs_of(*setup_, plugin), stamp_of(plugin.path.c_str()));
-  const bool running = slot.running.valid();
-  if (running && plugin.is_bundled()) return finished;
-  if (inputs != slot.inputs || (!running && (!slot.done || slot.done->stale()))) {
-    slot.inputs = std::move(inputs);
-    start(slot, plugin);
-  }
-  return finished;
-}
-
-void LiveCard::start(Slot &slot, const PluginFile &plugin) {
-  if (slot.abandon) *slot.abandon = true;
-  slot.abandon = std::make_shared<std::atomic<bool>>(false);
-  slot.running = std::async(std::launch::async, [setup = setup_, plugin, abandon = slot.abandon] {
-    return contribute(*setup, plugin, {.cancelled = [&] { return abandon->load(); }, .track_dependencies = true});
-  });
+void LiveCard::renew_stale_sections() {
+  for (const PluginFile &plugin : setup_->enabled_plugins()) sections_[plugin.id].renew_if_stale(setup_, plugin);
 }
 
 void LiveCard::publish() {
   Contributions contributions;
   for (const PluginFile &plugin : setup_->enabled_plugins()) {
-    const Slot &slot = slots_[plugin.id];
+    const LiveSection &section = sections_[plugin.id];
     // After an outage, a bundled plugin's old section may show what the mended config hides.
-    if (plugin.is_bundled() && (!slot.done || (withdrawn_ && slot.running.valid() && !slot.done->failure))) return;
-    contributions.push_back(slot.done ? slot.done : not_yet(plugin));
+    const bool is_awaited = !section.latest() || (withdrawn_ && section.is_running() && !section.latest()->failure);
+    if (plugin.is_bundled() && is_awaited) return;
+    contributions.push_back(section.latest() ? section.latest() : not_yet(plugin));
   }
-  auto [card, reports] = merge_card(*setup_, contributions);
-  key_rests_on_ = {};
-  const auto key = signing_key(*setup_, key_rests_on_);
+  edition_rests_on_ = {};
+  auto [card, reports] = merge_card(*setup_, contributions, edition_rests_on_.watch());
+  const auto key = signing_key(*setup_, edition_rests_on_.watch());
   listener_.on_reports(reports);
 
   // ECDSA signatures differ each time, so signing an unchanged card again would change its ETag.
@@ -135,7 +135,7 @@ void LiveCard::publish() {
 }
 
 void LiveCard::withdraw(const std::string &reason) {
-  listener_.on_reports({Report::warning(reason + "; the answer is 503 until that is mended")});
+  listener_.on_reports({Report::warning(reason, Remedy("the answer is 503 until that is mended"))});
   if (!std::exchange(withdrawn_, true)) listener_.on_edition({});
 }
 

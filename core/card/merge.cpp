@@ -11,41 +11,41 @@
 namespace cowork {
 namespace {
 
-constexpr std::string_view cowork_description =
-    "CoWork OS is an AI coworker that runs on its user's machine. It does not take tasks over A2A: this card only "
-    "tells what it can do, how its tools behave and what its model costs.";
-constexpr std::string_view other_description =
-    "This agent does not take tasks over A2A: the card only tells what it can do, how its tools behave and what its "
-    "model costs.";
 constexpr std::string_view tool_hints_description =
     "For each tool, whether it is read-only, destructive and reversible (null means not known, never safe) and where "
     "it runs; the price of the default model; and any gaps in this card.";
 
 class Merger {
  public:
-  explicit Merger(const Setup &setup) : setup_(setup) {
-    for (const std::string &warning : setup.warnings) warn(warning);
-    if (!setup.found_all_plugins) add_gap({}, {}, "Some third-party plugins could not be looked for.");
-    if (setup.describes_cowork() && setup.profile.folder.empty()) {
-      add_gap({}, {}, "No CoWork profile was found.");
-      warn(concat("no CoWork profile was found", setup.profile.searched.empty() ? "" : " at ",
-                  paths_text(setup.profile.searched), "; name one with --user-data-dir"));
-    }
+  void take(const Setup &setup, Known<Identity> identity) {
+    reports_ = setup.warnings;
+    for (const auto &[plugin, gap] : setup.missing_plugins) add_gap({}, plugin, gap);
+    for (const Gap &gap : identity.gaps) add_gap({}, {}, gap);
+    std::ranges::move(identity.reports, std::back_inserter(reports_));
+
+    const JsonView given = setup.config["card"];
+    const auto &[name, description, version, documentation_url] = identity.value.value();
+    card_ = Json::object({{"name", given["name"].text_or(name)},
+                          {"description", given["description"].text_or(description)},
+                          {"supportedInterfaces", Json::array()},
+                          {"version", given["version"].text_or(version.empty() ? COWORK_HOST_VERSION : version)}});
+    if (const auto url = given["documentation_url"].text_or(documentation_url); !url.empty())
+      card_.add("documentationUrl", url);
   }
 
   void take(const Contribution &part) {
     const std::string &id = part.plugin.id;
     if (part.failure && part.plugin.is_bundled()) throw Error(part.failure->detail, " (plugin ", id, ')');
     for (const auto &[level, message] : part.reports) {
-      reports_.push_back({level, part.plugin.is_bundled() ? message : concat("plugin ", id, ": ", message)});
+      reports_.push_back({level, part.plugin.is_bundled() ? message : Problem("plugin ", id, ": ", message)});
     }
     if (part.failure) {
       skip(part, *part.failure);
       return;
     }
-    for (const std::string &reason : part.gaps) {
-      add_gap(part.section(), id, reason);
-      if (!part.plugin.is_bundled()) warn(concat("plugin ", id, " left a gap: ", reason));
+    for (const Gap &gap : part.gaps) {
+      add_gap(part.section(), id, gap);
+      if (!part.plugin.is_bundled()) warn("plugin ", id, " left a gap: ", gap.reason);
     }
     if (part.section().empty()) return;
     if (part.reply.is_null()) {
@@ -53,8 +53,7 @@ class Merger {
     } else if (part.section() == "model") {
       sections_["model"] = part.reply;
     } else if (part.section() == "extension") {
-      extensions_.push(
-          extension(part.description["extensionUri"].text(), part.description["description"].text(), part.reply));
+      extensions_.push(extension(part.description.extension_uri(), part.description.text(), part.reply));
     } else {
       take_entries(part);
     }
@@ -63,8 +62,8 @@ class Merger {
   MergedCard finish() {
     for (const auto *section : {"skills", "builtInTools", "connectors", "model"}) {
       if (!sections_[section].is_null() || gaps_.find("section", section).exists()) continue;
-      add_gap(section, {}, "No plugin fills this section.");
-      warn(concat("no plugin fills the ", section, " section; see `cowork-host plugins list`"));
+      add_gap(section, {}, {"No plugin fills this section."});
+      warn("no plugin fills the ", section, " section; see `cowork-host plugins list`");
     }
     Json params = Json::object({{"builtInTools", section_or("builtInTools", nullptr)},
                                 {"connectors", section_or("connectors", nullptr)},
@@ -74,7 +73,7 @@ class Merger {
     extensions.push(extension(tool_hints_uri, tool_hints_description, std::move(params)));
     for (const JsonView other : extensions_.items()) extensions.push(other);
 
-    Json card = identity();
+    Json card = std::move(card_);
     card.add("capabilities",
              Json::object({{"streaming", false}, {"pushNotifications", false}, {"extensions", std::move(extensions)}}));
     card.add("defaultInputModes", Json::array({"text/plain"}));
@@ -92,20 +91,6 @@ class Merger {
         {{"uri", uri}, {"description", description}, {"required", false}, {"params", std::move(params)}});
   }
 
-  [[nodiscard]] Json identity() const {
-    const JsonView given = setup_.config["card"];
-    const bool cowork = setup_.describes_cowork();
-    const std::string installed = clip(setup_.installation.version, 60);
-    Json card =
-        Json::object({{"name", given["name"].text_or("CoWork OS")},
-                      {"description", given["description"].text_or(cowork ? cowork_description : other_description)},
-                      {"supportedInterfaces", Json::array()},
-                      {"version", given["version"].text_or(installed.empty() ? COWORK_HOST_VERSION : installed)}});
-    const auto url = given["documentation_url"].text_or(cowork ? "https://github.com/CoWork-OS/CoWork-OS" : "");
-    if (!url.empty()) card.add("documentationUrl", url);
-    return card;
-  }
-
   void take_entries(const Contribution &part) {
     const std::string_view section = part.section();
     const std::string_view key = section == "builtInTools" ? "name" : "id";
@@ -116,8 +101,8 @@ class Merger {
     for (const JsonView entry : part.reply.items()) {
       if (!identities_[section].insert(entry[key].text()).second) {
         if (++repeated > limits::plugin_messages) continue;
-        warn(concat("plugin ", part.plugin.id, ": \"", clip(entry[key].text(), 120), "\" is dropped, because ", section,
-                    " has an entry with that ", key, " already"));
+        warn("plugin ", part.plugin.id, ": \"", clip(entry[key].text(), 120), "\" is dropped, because ", section,
+             " has an entry with that ", key, " already");
       } else if (section == "skills" && list.size() == limits::card_skills) {
         ++omitted;
       } else {
@@ -125,37 +110,43 @@ class Merger {
       }
     }
     if (omitted == 0) return;
-    add_gap(section, part.plugin.id, concat("The card lists only the first ", limits::card_skills, " skills."),
-            omitted);
-    warn(concat("the card lists the first ", limits::card_skills, " skills and leaves out ", omitted, " from plugin ",
-                part.plugin.id, "; `cowork-host skills list` shows them all"));
+    add_gap(
+        section, part.plugin.id,
+        {concat("The card lists only the first ", limits::card_skills, " skills."), "", omitted, Gap::Kind::left_out});
+    warn("the card lists the first ", limits::card_skills, " skills and leaves out ", omitted, " from plugin ",
+         part.plugin.id, "; `cowork-host skills list` shows them all");
   }
 
   void note_no_answer(const Contribution &part) {
     if (!part.gaps.empty()) return;
-    add_gap(part.section(), part.plugin.id, "The plugin could not tell.");
-    warn(concat("plugin ", part.plugin.id, " could not tell what belongs in ", part.section()));
+    add_gap(part.section(), part.plugin.id, {"The plugin could not tell."});
+    warn("plugin ", part.plugin.id, " could not tell what belongs in ", part.section());
   }
 
   void skip(const Contribution &part, const Failure &failure) {
-    add_gap(part.section(), part.plugin.id, concat("The plugin was skipped: ", failure.reason, '.'));
-    warn(concat("plugin ", part.plugin.id, " skipped: ", failure.detail));
+    add_gap(part.section(), part.plugin.id, {concat("The plugin was skipped: ", failure.reason, '.')});
+    warn("plugin ", part.plugin.id, " skipped: ", failure.detail);
   }
 
-  void add_gap(std::string_view section, std::string_view plugin, std::string_view reason, size_t omitted = 0) {
-    Json gap = Json::object(
-        {{"section", Json::text_or_null(section)}, {"plugin", Json::text_or_null(plugin)}, {"reason", reason}});
-    if (omitted > 0) gap.add("omitted", omitted);
-    gaps_.push(std::move(gap));
+  void add_gap(std::string_view section, std::string_view plugin, const Gap &gap) {
+    Json entry = Json::object(
+        {{"section", Json::text_or_null(section)}, {"plugin", Json::text_or_null(plugin)}, {"reason", gap.reason}});
+    if (!gap.subject.empty()) entry.add("subject", gap.subject);
+    if (gap.count > 0) entry.add("count", gap.count);
+    if (gap.kind == Gap::Kind::left_out) entry.add("omitted", gap.count);
+    gaps_.push(std::move(entry));
   }
 
-  void warn(std::string message) { reports_.push_back(Report::warning(std::move(message))); }
+  template <typename... Parts>
+  void warn(const Parts &...parts) {
+    reports_.push_back(Report::warning(parts...));
+  }
 
   Json section_or(std::string_view name, Json fallback) {
     return std::move(sections_[name].is_null() ? fallback : sections_[name]);
   }
 
-  const Setup &setup_;
+  Json card_;
   // The views point into the contributions, which outlive this.
   std::map<std::string_view, Json> sections_;
   std::map<std::string_view, std::unordered_set<std::string_view>> identities_;
@@ -172,7 +163,7 @@ Contributions settle_claims(Contributions contributions) {
     const bool is_model = part->section() == "model";
     if (part->failure || (!is_model && part->section() != "extension")) continue;
     const std::string claim =
-        is_model ? "the model section" : "the extension " + part->description["extensionUri"].string();
+        is_model ? "the model section" : concat("the extension ", part->description.extension_uri());
     const auto [owner, is_first] = owners.emplace(claim, part->plugin.id);
     if (is_first) continue;
     auto refused = std::make_shared<Contribution>(*part);
@@ -184,9 +175,10 @@ Contributions settle_claims(Contributions contributions) {
   return contributions;
 }
 
-MergedCard merge_card(const Setup &setup, const Contributions &contributions) {
+MergedCard merge_card(const Setup &setup, const Contributions &contributions, const Watch &watch) {
   const Contributions settled = settle_claims(contributions);
-  Merger merger(setup);
+  Merger merger;
+  merger.take(setup, open_agent(setup.places, watch)->identity());
   for (const auto &contribution : settled) merger.take(*contribution);
   return merger.finish();
 }

@@ -13,7 +13,7 @@ struct MergedCard {
 Contributions settle_claims(Contributions contributions);
 
 /// Joins the contributions, in their order, into a valid, unsigned card.
-/// Throws if a bundled plugin failed: a partial card would mislead.
-MergedCard merge_card(const Setup &setup, const Contributions &contributions);
+/// Throws if the agent is not there or a bundled plugin failed: a partial card would mislead.
+MergedCard merge_card(const Setup &setup, const Contributions &contributions, const Watch &watch = unwatched);
 
 }  // namespace cowork

@@ -85,7 +85,7 @@ std::string_view form_name(PayloadForm form) {
   return form == PayloadForm::spec ? "spec" : "raw";
 }
 
-std::string signing_payload(JsonView card, PayloadForm form, std::vector<Uncovered> *uncovered) {
+std::string signing_payload(const JsonView &card, PayloadForm form, std::vector<Uncovered> *uncovered) {
   return canonical_json(Reducer(form, uncovered).reduce(card, card_schema().root(), ""));
 }
 

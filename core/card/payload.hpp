@@ -21,6 +21,6 @@ struct Uncovered {
 };
 
 /// The canonical bytes that a signature covers. What the form leaves out goes to `uncovered`.
-std::string signing_payload(JsonView card, PayloadForm form, std::vector<Uncovered> *uncovered = nullptr);
+std::string signing_payload(const JsonView &card, PayloadForm form, std::vector<Uncovered> *uncovered = nullptr);
 
 }  // namespace cowork

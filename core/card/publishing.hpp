@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/stamp.hpp"
-#include "profile/state.hpp"
+#include "setup/state.hpp"
 
 namespace cowork {
 

@@ -1,8 +1,6 @@
 #include "card/schemas.hpp"
 
-#include <algorithm>
-
-#include "base/text.hpp"
+#include "base/json_write.hpp"
 #include "embedded/built_in_tools_schema.hpp"
 #include "embedded/card_schema.hpp"
 #include "embedded/connectors_schema.hpp"
@@ -37,6 +35,12 @@ JsonView tool_hints_of(JsonView card) {
   return card["capabilities"]["extensions"].find("uri", tool_hints_uri)["params"];
 }
 
+std::string gap_text(JsonView gap) {
+  std::string text = concat(gap["subject"].text(), gap["subject"].is_string() ? ": " : "", gap["reason"].text());
+  if (gap["omitted"].exists()) return concat(text, ' ', compact_json(gap["omitted"]), " are left out.");
+  return gap["count"].exists() ? concat(text, " (", compact_json(gap["count"]), ')') : text;
+}
+
 std::string camel_case(std::string_view snake_case) {
   std::string camel;
   char previous = 0;
@@ -49,19 +53,6 @@ std::string camel_case(std::string_view snake_case) {
     previous = c;
   }
   return camel;
-}
-
-bool is_absolute_uri(std::string_view text) {
-  const std::string lower = ascii_lower(text);
-  const size_t colon = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.");
-  return colon != std::string::npos && lower[colon] == ':' && lower[0] >= 'a' && colon + 1 < lower.size() &&
-         std::ranges::none_of(lower, [](char c) { return static_cast<unsigned char>(c) <= ' '; });
-}
-
-bool is_web_url(std::string_view text) {
-  const std::string lower = ascii_lower(text);
-  return is_absolute_uri(text) && (lower.starts_with("https://") || lower.starts_with("http://")) &&
-         !lower.ends_with("://");
 }
 
 }  // namespace cowork

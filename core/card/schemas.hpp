@@ -15,11 +15,10 @@ const Schema &section_schema(std::string_view section);
 /// The params of our extension in any card; absent if it has none.
 JsonView tool_hints_of(JsonView card);
 
+/// A card's gap in words, with its subject and count.
+std::string gap_text(JsonView gap);
+
 /// "supported_interfaces" as A2A spells it.
 std::string camel_case(std::string_view snake_case);
-
-// RapidJSON ignores "format", and its patterns are unsafe, so these are checked here.
-bool is_absolute_uri(std::string_view text);
-bool is_web_url(std::string_view text);
 
 }  // namespace cowork

@@ -1,49 +1,32 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "agents/registry.hpp"
 #include "plugins/discovery.hpp"
-#include "profile/locate.hpp"
-#include "profile/state.hpp"
 
 namespace cowork {
 
-/// The command line's say in where things are; each may be empty.
-struct Places {
-  std::string user_data_dir, profile, cowork_dir, config, state_dir;
-  std::vector<std::string> plugin_dirs;
-};
-
-/// Empty if there is neither a profile nor --state-dir.
-Path state_folder_for(const Places &places, const Path &profile);
-
-/// What one run works with: the folders, the config, and the plugin files, none of them loaded yet.
+/// What one run works with: the agent's places, the config, and the plugin files, none of them loaded yet.
 struct Setup {
-  /// Throws if a named path is missing or the config is wrong.
-  explicit Setup(const Places &places);
-  /// Only the bundled plugins, with no profile or config.
-  Setup() { find_plugins({}); }
-
-  Dependencies rests_on;
-  ProfileLocation profile;
-  Installation installation;
-  Path state_dir;
-  Path config_file;  // empty if there is none
-  Json config;
-  Json config_lines;
+  Places places;
+  Config config;
   std::vector<PluginFile> plugins;
-  bool found_all_plugins = true;
-  std::vector<std::string> warnings;
+  std::vector<Report> warnings;
+  /// Plugins whose sections are missing, by id. An empty id is for those that could not be looked for.
+  std::vector<std::pair<std::string, Gap>> missing_plugins;
 
-  [[nodiscard]] StateFolder state() const { return {state_dir, profile.folder}; }
-  [[nodiscard]] bool describes_cowork() const { return !config["cowork"]["enabled"].is_false(); }
-  [[nodiscard]] bool has_database() const;
+  [[nodiscard]] StateFolder state() const { return places.state(); }
   [[nodiscard]] JsonView config_of(const PluginFile &plugin) const { return config["plugins"][plugin.id]; }
-  [[nodiscard]] std::vector<PluginFile> enabled_plugins() const;
-  [[nodiscard]] Path config_path(std::string_view written) const;
+  [[nodiscard]] bool is_enabled(const PluginFile &plugin) const { return !config_of(plugin)["enabled"].is_false(); }
 
- private:
-  void read_config(const std::string &named);
-  void find_plugins(const std::vector<std::string> &plugin_dirs);
+  enum class Which : uint8_t { all, bundled, third_party };
+  [[nodiscard]] std::vector<PluginFile> enabled_plugins(Which which = Which::all) const;
 };
+
+/// Throws if a named path is missing or the config is wrong. The config may have a table for
+/// `expected_plugin`, which is not installed yet.
+Setup load_setup(const GlobalOptions &options, const Watch &watch = unwatched, std::string_view expected_plugin = {});
+
+/// Only the bundled plugins, with no agent or config.
+Setup bare_setup();
 
 }  // namespace cowork

@@ -36,15 +36,15 @@ std::string why_unusable(JsonView header) {
 
 }  // namespace
 
-std::optional<Key> signing_key(const Setup &setup, Dependencies &rests_on) {
+std::optional<Key> signing_key(const Setup &setup, const Watch &watch) {
   const JsonView configured = setup.config["signing"]["key"];
-  const Path file = configured.exists() ? setup.config_path(configured.text()) : setup.state().path(key_file);
+  const Path file = configured.exists() ? setup.places.config_path(configured.text()) : setup.state().path(key_file);
   if (file.empty()) return std::nullopt;
-  rests_on.add(file);
+  watch(file);
   std::optional<std::string> pem;
   if (configured.exists()) {
     pem = read_file(file, limits::key_bytes);
-    if (!pem) throw Error(file, ": no such file; check [signing] key in ", setup.config_file);
+    if (!pem) throw Error(file, ": no such file", Remedy("check [signing] key in ", setup.config.file));
   } else if (const auto stored = setup.state().read(key_file)) {
     pem = (*stored)["privateKeyPem"].string();
   }
@@ -54,10 +54,11 @@ std::optional<Key> signing_key(const Setup &setup, Dependencies &rests_on) {
 
 Key create_signing_key(const Setup &setup, std::string_view algorithm) {
   if (setup.config["signing"]["key"].exists())
-    throw Error(setup.config_file, " names a key under [signing], so a new one would not be used; remove that first");
+    throw Error(setup.config.file, " names a key under [signing], so a new one would not be used",
+                Remedy("remove that first"));
   const Path file = setup.state().writable_path(key_file);
   if (is_present(file))
-    throw Error(file, " holds a key already, which is never overwritten; to replace it, move that file away");
+    throw Error(file, " holds a key already, which is never overwritten", Remedy("to replace it, move that file away"));
   Key key = Key::generate(algorithm);
   write_file_atomically(file, StateFolder::versioned_text(Json::object({{"privateKeyPem", key.private_pem()}})),
                         WriteMode::create);
@@ -80,7 +81,7 @@ void sign_card(Json &card, const Key &key) {
   card.set("signatures", std::move(signatures));
 }
 
-Verdict verify_card(JsonView card, const std::vector<Key> &keys) {
+Verdict verify_card(const JsonView &card, const std::vector<Key> &keys) {
   const JsonView signatures = card["signatures"];
   if (!signatures.is_array() || signatures.size() == 0) return {.failure = "the card is not signed"};
   if (signatures.size() > limits::card_signatures)
@@ -102,7 +103,7 @@ Verdict verify_card(JsonView card, const std::vector<Key> &keys) {
             !key.verifies(concat(entry["protected"].text(), '.', payloads.at(i)), signature))
           continue;
         held.insert(payload_forms.at(i));
-        verdict.key_id = key.public_jwk()["kid"].text();
+        verdict.key_id = key.public_jwk()["kid"].string();
       }
     }
   }

@@ -3,9 +3,10 @@
 #include <map>
 #include <unordered_set>
 
+#include "agents/tool_risk.hpp"
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "card/schemas.hpp"
-#include "profile/tool_risk.hpp"
 
 namespace cowork {
 namespace {
@@ -25,7 +26,10 @@ std::string_view upgrade_for(std::string_view member) {
 
 class Validator {
  public:
-  explicit Validator(JsonView card) : card_(card) {
+  explicit Validator(JsonView card) : card_(card) {}
+
+  Validation run() && {
+    const JsonView card = card_;
     if (!card["supportedInterfaces"].exists() && card["url"].exists()) {
       problem("", "this is an A2A 0.3 card or older, not 1.0; the notes say what to change");
     }
@@ -43,25 +47,24 @@ class Validator {
       if (extensions.at(i)["uri"].text() == tool_hints_uri)
         check_tool_hints(extensions.at(i)["params"], concat("/capabilities/extensions/", i, "/params"));
     }
+    return std::move(result_);
   }
-
-  Validation result;
 
  private:
   void problem(std::string pointer, std::string message) {
-    result.problems.push_back({std::move(pointer), std::move(message)});
+    result_.problems.push_back({std::move(pointer), std::move(message)});
   }
   void note(std::string pointer, std::string message) {
-    result.notes.push_back({std::move(pointer), std::move(message)});
+    result_.notes.push_back({std::move(pointer), std::move(message)});
   }
 
   void check(const Schema &schema, JsonView value, const std::string &pointer) {
     for (const Violation &violation : schema.violations(value, pointer)) {
       // Readers pass over members that they do not know.
-      auto &list = violation.rule == "additionalProperties" ? result.notes : result.problems;
+      auto &list = violation.rule == "additionalProperties" ? result_.notes : result_.problems;
       list.push_back({violation.pointer, violation.value.empty()
-                                             ? violation.problem
-                                             : concat(violation.problem, "; it is ", violation.value)});
+                                             ? violation.problem.text()
+                                             : concat(violation.problem.text(), "; it is ", violation.value)});
     }
   }
 
@@ -150,10 +153,11 @@ class Validator {
   }
 
   JsonView card_;
+  Validation result_;
 };
 
 }  // namespace
 
-Validation validate_card(JsonView card) { return Validator(card).result; }
+Validation validate_card(const JsonView &card) { return Validator(card).run(); }
 
 }  // namespace cowork

@@ -14,6 +14,6 @@ struct Validation {
 };
 
 /// Checks any card against A2A 1.0, and our extension if it has it.
-Validation validate_card(JsonView card);
+Validation validate_card(const JsonView &card);
 
 }  // namespace cowork

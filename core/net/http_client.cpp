@@ -16,7 +16,7 @@
 #include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "net/tls/module.hpp"
+#include "tls/module.hpp"
 
 namespace cowork {
 namespace {
@@ -71,7 +71,8 @@ void HttpExchange::start(HttpRequest request, double connect_timeout_s) {
     WebAddress next = request.address.resolve(header("Location"));
     if (request.address.secure && !next.secure) throw Error("it redirects from https to http");
     if (request.confidential && next.origin() != request.address.origin()) {
-      throw Error("it redirects to another origin, which must not get its credentials; configure the final URL");
+      throw Error("it redirects to another origin, which must not get its credentials",
+                  Remedy("configure the final URL"));
     }
     request.address = std::move(next);
   }

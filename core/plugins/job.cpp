@@ -14,7 +14,7 @@ namespace {
 
 struct Plugin {
   const cowork_plugin_api *api = nullptr;
-  Json description;
+  Description description;
 };
 
 void require_valid(const Schema &schema, JsonView value, std::string_view what) {
@@ -24,43 +24,43 @@ void require_valid(const Schema &schema, JsonView value, std::string_view what) 
 
 class JobRun {
  public:
-  JobRun(JsonView job, const JobContext &context) : job_(job), context_(context) {
-    services_ = {.emit = [this](Json event) { relay(std::move(event)); },
-                 .ask = [this](auto method, auto params) { return ask(method, params); },
-                 .cancelled = context.cancelled,
-                 .track_dependencies = job["trackDependencies"].is_true()};
-  }
+  JobRun(const Job &job, const JobContext &context)
+      : job_(job),
+        context_(context),
+        services_{.emit = [this](Event event) { relay(std::move(event)); },
+                  .ask = [this](auto method, auto params) { return ask(method, params); },
+                  .cancelled = context.cancelled,
+                  .track_dependencies = job.track_dependencies} {}
 
   void run() {
     try {
-      context_.emit(Json::object({{"reply", reply()}}));
+      context_.emit(Answer{reply()});
     } catch (const Error &error) {
-      context_.emit(Json::object({{"failure", stage_}, {"detail", error.what()}}));
+      context_.emit(Failure{std::string(stage_), error.what()});
     }
   }
 
  private:
   Json reply() {
-    const Plugin &plugin = described_plugin();
-    const JsonView description = plugin.description;
-    context_.emit(Json::object({{"description", description}}));
-    const std::string_view method = job_["method"].text();
-    if (method == "describe") return {};
+    const auto &[api, description] = described_plugin();
+    context_.emit(description);
+    if (job_.method == "describe") return {};
 
-    const JsonView request = job_["request"];
-    if (request["config"].size() > 0 || description["configSchema"]["required"].exists()) {
+    const JsonView config_schema = description.config_schema();
+    if (job_.config.values.size() > 0 || config_schema["required"].exists()) {
       stage_ = "its configuration is wrong";
-      const Schema schema(description["configSchema"].exists() ? Json(description["configSchema"])
-                                                               : Json::object({{"additionalProperties", false}}));
-      check_config(schema, request["config"], job_["configPointer"].string(), request["configFile"].text(),
-                   job_["configLines"]);
+      job_.config.check(
+          Schema(config_schema.exists() ? Json(config_schema) : Json::object({{"additionalProperties", false}})));
     }
-    if (method == "contribute" && !description["section"].exists()) return {};
+    const bool contributes = job_.method == "contribute";
+    if (contributes && description.section().empty()) return {};
 
-    Json value = call(*plugin.api, method, compact_json(request));
-    if (method == "contribute" && description["schema"].exists() && !value.is_null()) {
-      require_valid(Schema(Json(description["schema"])), value, "its reply");
-    }
+    Json request = job_.places.as_request();
+    request.add("config", job_.config.values);
+    request.add("params", job_.params);
+    Json value = call(*api, job_.method, compact_json(request));
+    if (contributes && description.schema().exists() && !value.is_null())
+      require_valid(Schema(Json(description.schema())), value, "its reply");
     return value;
   }
 
@@ -68,13 +68,13 @@ class JobRun {
     static std::mutex mutex;
     static std::map<std::string, Plugin> plugins;
     const std::scoped_lock lock(mutex);
-    Plugin &plugin = plugins[job_["path"].string()];
-    if (plugin.api == nullptr) plugin.api = &load_plugin(job_["path"].text());
-    if (plugin.description.is_null()) {
+    Plugin &plugin = plugins[job_.plugin];
+    if (plugin.api == nullptr) plugin.api = &load_plugin(job_.plugin);
+    if (plugin.description.whole.is_null()) {
       Json description = call(*plugin.api, "describe", "{}");
       // The tests check the bundled descriptions, which cannot change afterwards.
-      if (!job_["bundled"].is_true()) require_valid(Schema(embedded::describe_schema), description, "its description");
-      plugin.description = std::move(description);
+      if (!job_.is_bundled) require_valid(Schema(embedded::describe_schema), description, "its description");
+      plugin.description = {std::move(description)};
     }
     return plugin;
   }
@@ -86,12 +86,12 @@ class JobRun {
     if (reply.status == COWORK_NO_SUCH_METHOD) throw Error("it has no method \"", method, '"');
     if (reply.status != COWORK_DONE)
       throw Error(errors_.empty() ? "it failed without saying why" : join(errors_, "; "));
-    for (const auto &error : errors_) context_.emit(Json::object({{"report", error}, {"level", int{COWORK_WARNING}}}));
+    for (const auto &error : errors_) context_.emit(Report::warning(error));
     errors_.clear();
 
     stage_ = "its reply is not valid";
     if (!reply.text) throw Error("it gave no reply to \"", method, '"');
-    if (!job_["bundled"].is_true() && reply.text->size() > limits::plugin_reply_bytes) {
+    if (!job_.is_bundled && reply.text->size() > limits::plugin_reply_bytes) {
       throw Error("its reply is larger than the limit of ", size_text(limits::plugin_reply_bytes));
     }
     return at_place("its reply",
@@ -99,38 +99,41 @@ class JobRun {
   }
 
   /// Errors are held back, to become the failure's detail.
-  void relay(Json event) {
-    if (event["level"].integer() == COWORK_ERROR && errors_.size() < limits::plugin_messages) {
-      errors_.push_back(event["report"].string());
-    } else {
+  void relay(Event event) {
+    const auto *report = std::get_if<Report>(&event);
+    if (report == nullptr || report->level != Report::Level::error) {
       context_.emit(std::move(event));
+    } else if (errors_.size() < limits::plugin_messages) {
+      errors_.push_back(report->message.text());
     }
   }
 
   Reply ask(std::string_view method, std::string_view params) {
-    Json job = context_.find_provider(method);
-    if (job.is_null()) return {.status = COWORK_NO_SUCH_METHOD};
+    std::optional<Job> job = context_.find_provider(method);
+    if (!job) return {.status = COWORK_NO_SUCH_METHOD};
     auto parsed = try_parse_json(params.empty() ? "{}" : params);
     if (!parsed) {
       errors_.push_back(concat("its params for ", method, " are not valid JSON"));
       return {};
     }
-    Json request = job.take("request");
-    request.set("params", std::move(*parsed));
-    job.set("request", std::move(request));
-    job.set("method", method);
+    job->params = std::move(*parsed);
 
-    Reply answer;
-    const auto take = [&](Json event) {
-      if (event["reply"].exists()) answer = {COWORK_DONE, compact_json(event["reply"])};
-      if (event["failure"].exists()) errors_.push_back(event["detail"].string());
-      if (event["dependsOn"].exists() || event["report"].exists()) context_.emit(std::move(event));
+    Reply reply;
+    const auto take = [&](Event event) {
+      if (const auto *answer = std::get_if<Answer>(&event)) {
+        reply = {COWORK_DONE, compact_json(answer->value)};
+      } else if (const auto *failure = std::get_if<Failure>(&event)) {
+        errors_.push_back(failure->detail);
+      } else if (!std::holds_alternative<Description>(event)) {
+        // What the provider lacks or rests on, the asker does too.
+        context_.emit(std::move(event));
+      }
     };
-    run_job(job, {.emit = take, .find_provider = [](auto) { return Json(); }, .cancelled = context_.cancelled});
-    return answer;
+    run_job(*job, {.emit = take, .find_provider = [](auto) { return std::nullopt; }, .cancelled = context_.cancelled});
+    return reply;
   }
 
-  JsonView job_;
+  const Job &job_;
   const JobContext &context_;
   CallServices services_;
   std::string_view stage_ = "it could not be loaded";
@@ -139,20 +142,6 @@ class JobRun {
 
 }  // namespace
 
-void run_job(JsonView job, const JobContext &context) { JobRun(job, context).run(); }
-
-void check_config(const Schema &schema, JsonView config, const std::string &pointer, const Path &file, JsonView lines) {
-  std::vector<std::string> faults;
-  for (const Violation &violation : schema.violations(config, pointer)) {
-    if (faults.size() == limits::plugin_messages) break;
-    std::string_view nearest = violation.pointer;
-    while (!nearest.empty() && !lines[nearest].exists()) nearest = nearest.substr(0, nearest.rfind('/'));
-    const std::string key = replace_all(replace_all(violation.pointer, "/", "."), "~1", "/");
-    faults.push_back(concat(file.empty() ? "the config" : file,
-                            nearest.empty() ? "" : ":" + compact_json(lines[nearest]), ": ",
-                            key.substr(key.empty() ? 0 : 1), ' ', violation.problem));
-  }
-  if (!faults.empty()) throw Error(join(faults, "\n  "));
-}
+void run_job(const Job &job, const JobContext &context) { JobRun(job, context).run(); }
 
 }  // namespace cowork

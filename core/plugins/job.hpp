@@ -1,25 +1,30 @@
 #pragma once
 
-#include "base/schema.hpp"
 #include "plugins/library.hpp"
+#include "setup/config.hpp"
+#include "setup/places.hpp"
 
 namespace cowork {
 
 /// Everything that happens around one call: load, describe, check the config, call, check the
-/// reply. It is the same in the host and in a worker, so a job is JSON:
-///   {path, bundled, method, request, configPointer, configLines, trackDependencies}
-/// Besides the plugin's own events it emits {description}, and last {reply} or {failure, detail}.
-/// A failure is public, and its detail private.
+/// reply. It is the same in the host and in a worker.
+struct Job {
+  Path plugin;
+  bool is_bundled = false;
+  std::string method;
+  Places places;
+  Config config;  // the plugin's own table
+  Json params = Json::object();
+  bool track_dependencies = false;
+};
+
 struct JobContext {
   EventSink emit;
-  /// The job of the bundled plugin that provides a method, or null.
-  std::function<Json(std::string_view method)> find_provider;
+  /// The job of the bundled plugin that provides a method, if there is one.
+  std::function<std::optional<Job>(std::string_view method)> find_provider;
   std::function<bool()> cancelled;
 };
 
-void run_job(JsonView job, const JobContext &context);
-
-/// Throws with file, line, key and cause for each fault. `lines` maps pointers to lines.
-void check_config(const Schema &schema, JsonView config, const std::string &pointer, const Path &file, JsonView lines);
+void run_job(const Job &job, const JobContext &context);
 
 }  // namespace cowork

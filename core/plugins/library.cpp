@@ -19,7 +19,7 @@ struct HostCall : cowork_call {
 
   static HostCall &of(cowork_call *call) { return *static_cast<HostCall *>(call); }
 
-  static void emit(cowork_call *call, Json event) noexcept {
+  static void emit(cowork_call *call, Event event) noexcept {
     const std::scoped_lock lock(of(call).mutex);
     of(call).services->emit(std::move(event));
   }
@@ -31,21 +31,32 @@ void on_reply(cowork_call *call, cowork_text json) noexcept {
 }
 
 void on_report(cowork_call *call, int32_t level, cowork_text message) noexcept {
-  HostCall::emit(call, Json::object({{"report", to_view(message)}, {"level", level}}));
+  using enum Report::Level;
+  HostCall::emit(call, Report{level == COWORK_NOTE    ? note
+                              : level == COWORK_ERROR ? error
+                                                      : warning,
+                              Problem(to_view(message))});
 }
 
-void on_gap(cowork_call *call, cowork_text reason) noexcept {
-  HostCall::emit(call, Json::object({{"gap", to_view(reason)}}));
+void on_warn(cowork_call *call, cowork_text cause, cowork_text remedy) noexcept {
+  HostCall::emit(call, Report::warning(to_view(cause), Remedy(to_view(remedy))));
 }
+
+void on_gap_about(cowork_call *call, cowork_text reason, cowork_text subject, uint32_t count) noexcept {
+  HostCall::emit(call, Gap{std::string(to_view(reason)), std::string(to_view(subject)), count});
+}
+
+void on_gap(cowork_call *call, cowork_text reason) noexcept { on_gap_about(call, reason, {}, 0); }
 
 void on_depends_on(cowork_call *call, cowork_text text) noexcept {
   if (!HostCall::of(call).services->track_dependencies) return;
-  const Json path(to_view(text));
-  HostCall::emit(call, Json::object({{"dependsOn", path}, {"stamp", stamp_of(path.string().c_str())}}));
+  std::string path(to_view(text));
+  const Stamp stamp = stamp_of(path.c_str());
+  HostCall::emit(call, DependsOn{std::move(path), stamp});
 }
 
 void on_expires_in(cowork_call *call, uint32_t seconds) noexcept {
-  HostCall::emit(call, Json::object({{"expiresIn", seconds}}));
+  HostCall::emit(call, ExpiresIn{static_cast<double>(seconds)});
 }
 
 int32_t on_ask(cowork_call *call, cowork_text method, cowork_text params, cowork_text *answer) noexcept {
@@ -57,7 +68,7 @@ int32_t on_ask(cowork_call *call, cowork_text method, cowork_text params, cowork
 }
 
 void on_progress(cowork_call *call, uint32_t done, uint32_t total, cowork_text label) noexcept {
-  HostCall::emit(call, Json::object({{"progress", to_view(label)}, {"done", done}, {"total", total}}));
+  HostCall::emit(call, Progress{done, total, std::string(to_view(label))});
 }
 
 int32_t on_cancelled(cowork_call *call) noexcept { return HostCall::of(call).services->cancelled() ? 1 : 0; }
@@ -71,7 +82,7 @@ boost::dll::shared_library open_library(const Path &file) {
     std::string_view cause = error.what();
     cause = cause.substr(0, cause.rfind("): "));
     if (const size_t start = cause.find("dlerror: "); start != std::string_view::npos) cause.remove_prefix(start + 9);
-    throw Error("it cannot be loaded (", cause, "); copy or build it again");
+    throw Error("it cannot be loaded (", cause, ")", Remedy("copy or build it again"));
   }
 }
 
@@ -84,7 +95,7 @@ const cowork_plugin_api &load_plugin(const Path &file) {
   const std::scoped_lock lock(mutex);
   const auto &library = loaded->emplace_back(open_library(file));
   if (!library.has("cowork_plugin"))
-    throw Error("it does not export cowork_plugin; define it as cowork/plugin.h declares it");
+    throw Error("it does not export cowork_plugin", Remedy("define it as cowork/plugin.h declares it"));
 
   const auto &plugin = library.get<const cowork_plugin_api>("cowork_plugin");
   if (plugin.abi != COWORK_PLUGIN_ABI) {
@@ -92,7 +103,7 @@ const cowork_plugin_api &load_plugin(const Path &file) {
                 plugin.abi > COWORK_PLUGIN_ABI ? "; upgrade cowork-host" : "; build it again");
   }
   if (plugin.size < sizeof plugin || plugin.handle == nullptr) {
-    throw Error("its cowork_plugin is incomplete; set size to sizeof(cowork_plugin_api), and set handle");
+    throw Error("its cowork_plugin is incomplete", Remedy("set size to sizeof(cowork_plugin_api), and set handle"));
   }
   return plugin;
 }
@@ -100,8 +111,9 @@ const cowork_plugin_api &load_plugin(const Path &file) {
 Reply call_plugin(const cowork_plugin_api &plugin, std::string_view method, std::string_view request,
                   const CallServices &services) {
   HostCall call;
-  static_cast<cowork_call &>(call) = {sizeof(cowork_call), on_reply, on_report,   on_gap,      on_depends_on,
-                                      on_expires_in,       on_ask,   on_progress, on_cancelled};
+  static_cast<cowork_call &>(call) = {sizeof(cowork_call), on_reply,      on_report,   on_gap,
+                                      on_depends_on,       on_expires_in, on_ask,      on_progress,
+                                      on_cancelled,        on_warn,       on_gap_about};
   call.services = &services;
   int32_t status = COWORK_FAILED;
   try {

@@ -5,13 +5,9 @@
 #include <functional>
 #include <optional>
 
-#include "base/json.hpp"
+#include "plugins/event.hpp"
 
 namespace cowork {
-
-/// Receives what a plugin says during a call, as JSON objects that mean the same in the host and
-/// on a worker's pipe: {level, report}, {gap}, {dependsOn, stamp}, {expiresIn}, {progress, done, total}.
-using EventSink = std::function<void(Json event)>;
 
 struct Reply {
   int32_t status = COWORK_FAILED;

@@ -1,39 +1,40 @@
 #include "plugins/outcome.hpp"
 
-#include <cowork/plugin.h>
-
 #include <algorithm>
 
-#include "base/limits.hpp"
 #include "base/unicode.hpp"
 
 namespace cowork {
 
-void Outcome::record(Json event) {
-  if (event["dependsOn"].exists()) {
-    rests_on.add(event["dependsOn"].string(), event["stamp"].integer().value_or(0));
-  } else if (event["report"].exists()) {
-    const bool note = event["level"].integer() == COWORK_NOTE;
-    if (++messages_ <= limits::plugin_messages) {
-      reports.push_back((note ? Report::note : Report::warning)(clip(event["report"].text(), 2000)));
-    } else if (messages_ == limits::plugin_messages + 1) {
-      reports.push_back(
-          Report::warning(concat("messages after the first ", limits::plugin_messages, " are not shown")));
-    }
-  } else if (event["gap"].exists()) {
-    std::string reason = clip(event["gap"].text_or("it is incomplete"), 500);
-    if (gaps.size() < limits::plugin_messages && std::ranges::count(gaps, reason) == 0)
-      gaps.push_back(std::move(reason));
-  } else if (const auto seconds = event["expiresIn"].number()) {
-    expire_in(std::clamp(*seconds, 0.0, 1e9));
-  } else if (event["description"].exists()) {
-    description = event.take("description");
-  } else if (event["failure"].exists()) {
-    fail(clip(event["failure"].text(), 200), event["detail"].string());
-  } else if (event["reply"].exists()) {
-    reply = event.take("reply");
-    finished = true;
+Report tidied(const Report &report) {
+  return {report.level, Problem(clip(report.message.cause, 2000), Remedy(clip(report.message.remedy, 500)))};
+}
+
+void Outcome::record(Event event) {
+  std::visit(Overloaded{[&](Description &given) { description = std::move(given); },
+                        [&](Report &report) { add(report); }, [&](Gap &gap) { add(gap); },
+                        [&](DependsOn &input) { rests_on.add(std::move(input.path), input.stamp); },
+                        [&](ExpiresIn &expiry) { expire_in(expiry.seconds); }, [](Progress &) {},
+                        [&](Answer &answer) {
+                          reply = std::move(answer.value);
+                          finished = true;
+                        },
+                        [&](Failure &given) { fail(clip(given.reason, 200), std::move(given.detail)); }},
+             event);
+}
+
+void Outcome::add(const Report &report) {
+  if (reports.size() < limits::plugin_messages) {
+    reports.push_back(tidied(report));
+  } else if (reports.size() == limits::plugin_messages) {
+    reports.push_back(Report::warning("messages after the first ", limits::plugin_messages, " are not shown"));
   }
+}
+
+void Outcome::add(const Gap &gap) {
+  Gap tidy{clip(gap.reason, 500), clip(gap.subject, 120), gap.count};
+  if (tidy.reason.empty()) tidy.reason = "it is incomplete";
+  if (gaps.size() < most_gaps && std::ranges::count(gaps, tidy) == 0) gaps.push_back(std::move(tidy));
 }
 
 void Outcome::fail(std::string reason, std::string detail) {

@@ -1,48 +1,36 @@
 #pragma once
 
 #include "base/clock.hpp"
-#include "base/json.hpp"
-#include "base/stamp.hpp"
+#include "base/limits.hpp"
+#include "plugins/event.hpp"
 
 namespace cowork {
 
-/// A message for stderr.
-struct Report {
-  enum class Level : uint8_t { note, warning };
-  Level level;
-  std::string message;
-
-  static Report note(std::string message) { return {Level::note, std::move(message)}; }
-  static Report warning(std::string message) { return {Level::warning, std::move(message)}; }
-  auto operator<=>(const Report &) const = default;
-};
-
-struct Failure {
-  std::string reason;  // public: may stand on the card
-  std::string detail;  // private
-};
-
 /// What came of one job.
 struct Outcome {
-  Json description;
+  Description description;
   Json reply;
   std::optional<Failure> failure;
   bool finished = false;
 
   std::vector<Report> reports;
-  std::vector<std::string> gaps;
+  std::vector<Gap> gaps;
+  size_t most_gaps = limits::plugin_messages;
   Dependencies rests_on;
   Deadline expires = Deadline::max();
   double elapsed_ms = 0;
 
-  /// Takes in one of a job's events.
-  void record(Json event);
+  void record(Event event);
   void fail(std::string reason, std::string detail);
   void expire_in(double seconds) { expires = std::min(expires, deadline_in(seconds)); }
   [[nodiscard]] bool stale() const { return Clock::now() >= expires || rests_on.changed(); }
 
  private:
-  size_t messages_ = 0;
+  void add(const Report &report);
+  void add(const Gap &gap);
 };
+
+/// On one line, and no longer than is worth showing.
+Report tidied(const Report &report);
 
 }  // namespace cowork

@@ -5,6 +5,7 @@
 #include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "plugins/wire.hpp"
 
 namespace cowork {
 
@@ -13,11 +14,7 @@ void WorkerOutput::feed(std::string_view piece, const EventSink &emit) {
   constexpr size_t max_bytes = 4 * limits::plugin_reply_bytes;
   total_bytes_ += piece.size();
   if (total_bytes_ > max_bytes) throw Error("it sent more than the limit of ", size_text(max_bytes));
-  lines_.feed(piece, [&](std::string_view line) {
-    auto event = try_parse_json(line);
-    if (!event || !event->is_object()) throw Error("it wrote into the worker's pipe");
-    emit(std::move(*event));
-  });
+  lines_.feed(piece, [&](std::string_view line) { emit(event_from_wire(try_parse_json(line).value_or(Json()))); });
 }
 
 Worker::Worker(Environment environment, Path folder)
@@ -25,9 +22,9 @@ Worker::Worker(Environment environment, Path folder)
                 .environment = std::move(environment),
                 .folder = std::move(folder)}) {}
 
-void Worker::run(JsonView job, std::optional<double> timeout_s, const EventSink &emit,
+void Worker::run(const std::vector<Job> &jobs, std::optional<double> timeout_s, const EventSink &emit,
                  const std::function<bool()> &cancelled, Outcome &outcome) {
-  process_.write(compact_json(job));
+  process_.write(compact_json(Json(each_of(jobs, [](const Job &job) { return to_wire(job); }))));
   process_.close_input();
   const Deadline deadline = timeout_s ? deadline_in(*timeout_s) : Deadline::max();
   WorkerOutput output;
@@ -35,7 +32,7 @@ void Worker::run(JsonView job, std::optional<double> timeout_s, const EventSink 
     const auto piece = process_.read(20ms);
     if (!piece) {
       const std::string reason = "it " + process_.ending();
-      outcome.fail(reason, outcome.description.is_null()
+      outcome.fail(reason, outcome.description.whole.is_null()
                                ? reason + " while it was loaded; if the file is half copied, copy it again"
                                : reason + " before it answered");
       break;

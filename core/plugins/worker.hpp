@@ -4,7 +4,7 @@
 
 #include "base/lines.hpp"
 #include "base/subprocess.hpp"
-#include "plugins/library.hpp"
+#include "plugins/job.hpp"
 #include "plugins/outcome.hpp"
 
 namespace cowork {
@@ -26,10 +26,10 @@ class Worker {
   /// Starts at once, and waits for its job.
   Worker(Environment environment, Path folder);
 
-  /// Feeds the job's events to `emit`, which records them in `outcome`. Whatever goes wrong with
-  /// the process becomes the outcome's failure.
-  void run(JsonView job, std::optional<double> timeout_s, const EventSink &emit, const std::function<bool()> &cancelled,
-           Outcome &outcome);
+  /// Runs the first job, which may ask the others. Feeds its events to `emit`, which records them in `outcome`.
+  /// Whatever goes wrong with the process becomes the outcome's failure.
+  void run(const std::vector<Job> &jobs, std::optional<double> timeout_s, const EventSink &emit,
+           const std::function<bool()> &cancelled, Outcome &outcome);
 
  private:
   Subprocess process_;

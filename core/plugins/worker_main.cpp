@@ -1,4 +1,4 @@
-// cowork-worker reads one job on stdin, runs it, and writes its events to stdout, one a line.
+// cowork-worker reads a job and those that it may ask on stdin, runs it, and writes its events to stdout, one a line.
 #include <fcntl.h>
 #include <sys/resource.h>
 
@@ -9,7 +9,7 @@
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
-#include "plugins/job.hpp"
+#include "plugins/wire.hpp"
 
 namespace {
 
@@ -25,11 +25,17 @@ void run() {
   setrlimit(RLIMIT_CORE, &no_core_file);
   std::signal(SIGTERM, [](int) { stop_requested = true; });
 
-  const Json job = parse_json(read_stream(STDIN_FILENO, limits::state_bytes, "the job"));
-  run_job(job,
-          {.emit = [&](const Json &event) { write_all(events.get(), compact_json(event) + '\n', "the host's pipe"); },
-           .find_provider = [&](std::string_view method) { return Json(job["providers"][method]); },
-           .cancelled = [] { return stop_requested.load(); }});
+  const Json jobs = parse_json(read_stream(STDIN_FILENO, limits::state_bytes, "the job"));
+  const auto emit = [&](Event event) {
+    write_all(events.get(), compact_json(to_wire(std::move(event))) + '\n', "the host's pipe");
+  };
+  const auto find_provider = [&](std::string_view method) -> std::optional<Job> {
+    for (size_t i = 1; i < jobs.size(); ++i) {
+      if (Job job = job_from_wire(jobs.at(i)); job.method == method) return job;
+    }
+    return std::nullopt;
+  };
+  run_job(job_from_wire(jobs.at(0)), {emit, find_provider, [] { return stop_requested.load(); }});
 }
 
 }  // namespace

@@ -2,149 +2,173 @@
 
 #include <Poco/Util/OptionException.h>
 #include <Poco/Util/OptionProcessor.h>
+#include <Poco/Util/OptionSet.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "cli/help.hpp"
 
 namespace cowork {
+namespace {
 
-// Poco would also take --mod, --MODEL and --model:x for --model, and eat a flag as its value. So
-// this finds the options by their exact names, and Poco then checks them as a set.
-Arguments::Arguments(const std::vector<std::string> &line, const Command &command)
-    : command_(command), options_(command.own_options()) {
-  options_.insert(options_.end(), global_options().begin(), global_options().end());
-  for (auto word = line.begin(); word != line.end(); ++word) {
-    if (*word == "--") {
-      words_.insert(words_.end(), word + 1, line.end());
-      break;
+namespace util = Poco::Util;
+
+/// "--model=x" gives "model".
+std::string name_in(std::string_view word) {
+  word = word.substr(0, word.find('='));
+  return std::string(word.substr(std::min(word.find_first_not_of('-'), word.size())));
+}
+
+/// Feeds a command line to Poco's OptionProcessor. Poco would also take --mod, --MODEL and --model:x
+/// for --model, and a flag for a value, so it is given only options that are spelt exactly.
+class Parser {
+ public:
+  explicit Parser(const Command &command) : command_(command), options_(command.own_options()), processor_(set_) {
+    std::ranges::copy(global_options(), std::back_inserter(options_));
+    for (const Option &option : options_) {
+      util::Option row(option.name, "", option.help, option.required);
+      if (!option.value.empty()) row.argument(option.value);
+      set_.addOption(row.repeatable(option.repeatable));
     }
-    const size_t equals = word->find('=');
-    const std::string name = word->starts_with("--") ? word->substr(0, equals).substr(2) : *word;
-    const Option *option = word->starts_with("--") ? option_named(name) : nullptr;
-    // A slip for one of the command's own options must not vanish into a prompt.
-    const bool is_slip = word->starts_with("--") && !contains(*word, " ") && !nearest_option(name).empty();
-    const bool is_text = command.free_text && words_.size() >= command.words.size() && !is_slip;
-    if (*word == "-h" && (!is_text || given_.empty())) {
-      given_.push_back({"help"});
-    } else if (command.free_text && option != nullptr && option->value.empty() && equals != std::string::npos) {
-      given_.push_back({name});
-      words_.push_back(word->substr(equals + 1));
-    } else if ((command.free_text && name == "version") ||
-               (option == nullptr && (is_text || !word->starts_with('-') || *word == "-"))) {
-      words_.push_back(*word);
-    } else if (equals != std::string::npos && word->starts_with("--")) {
-      given_.push_back({name, word->substr(equals + 1)});
-    } else if (option != nullptr && !option->value.empty() && word + 1 != line.end() && !word[1].starts_with("--")) {
-      given_.push_back({name, *++word});
+  }
+
+  Arguments parse(const std::vector<std::string> &line) && {
+    const auto end_of_options = std::ranges::find(line, "--");
+    for (auto word = line.begin(); word != end_of_options; ++word) {
+      const Option *option = option_in(*word);
+      const bool value_follows = option != nullptr && !option->value.empty() && !contains(*word, "=") &&
+                                 word + 1 != end_of_options && !word[1].starts_with("--");
+      if (value_follows) {
+        take_option(*option, concat(*word, '=', word[1]));
+        ++word;
+      } else {
+        take(*word, option);
+      }
+    }
+    if (end_of_options != line.end()) result_.words.insert(result_.words.end(), end_of_options + 1, line.end());
+    for (const Option &option : options_) {
+      if (option.required && !result_.has(option.name)) refuse("--", option.name, " is missing");
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] const Option *option_in(const std::string &word) const {
+    const auto found = std::ranges::find(options_, word.substr(0, word.find('=')),
+                                         [](const Option &option) { return "--" + option.name; });
+    const bool is_part_of_a_prompt = command_.free_text && word == "--version";
+    return found == options_.end() || is_part_of_a_prompt ? nullptr : &*found;
+  }
+
+  [[nodiscard]] std::string nearest_option(std::string_view word) const {
+    return nearest_name(name_in(word), each_of(options_, &Option::name));
+  }
+
+  /// Whether a word that starts with a dash, and is no option, belongs to the command's free text.
+  [[nodiscard]] bool is_free_text(const std::string &word) const {
+    if (!command_.free_text) return false;
+    if (word == "--version") return true;
+    if (word == "-h" && result_.options.size() == 0) return false;
+    // A mistyped option must not vanish into a prompt.
+    const bool is_mistyped = word.starts_with("--") && !contains(word, " ") && !nearest_option(word).empty();
+    return result_.words.size() >= command_.words.size() && !is_mistyped;
+  }
+
+  void take(const std::string &word, const Option *option) {
+    const size_t equals = word.find('=');
+    if (option != nullptr && command_.free_text && option->value.empty() && equals != std::string::npos) {
+      // As in --estimate=PROMPT.
+      take_option(*option, word.substr(0, equals));
+      result_.words.push_back(word.substr(equals + 1));
+    } else if (option != nullptr) {
+      take_option(*option, word);
+    } else if (!word.starts_with('-') || word == "-" || is_free_text(word)) {
+      result_.words.push_back(word);
+    } else if (word == "-h") {
+      result_.options.set("help", true);
     } else {
-      given_.push_back({name});
+      const std::string nearest = nearest_option(word);
+      refuse("there is no option ", split(word, '=').front(),
+             nearest.empty() ? "" : " (did you mean --" + nearest + "?)");
+      result_.has_unknown_option = true;
     }
   }
-}
 
-const Option *Arguments::option_named(std::string_view name) const {
-  const auto found = std::ranges::find(options_, name, &Option::name);
-  return found == options_.end() ? nullptr : &*found;
-}
-
-std::string Arguments::nearest_option(std::string_view name) const {
-  std::vector<std::string> names;
-  names.reserve(options_.size());
-  for (const Option &option : options_) names.push_back(option.name);
-  return nearest_name(name.substr(std::min(name.find_first_not_of('-'), name.size())), names);
-}
-
-bool Arguments::names_the_command() const {
-  return std::ranges::mismatch(command_.words, words_).in1 == command_.words.end();
-}
-
-bool Arguments::has(std::string_view option) const { return std::ranges::count(given_, option, &Given::name) > 0; }
-
-bool Arguments::has_unknown_option() const {
-  return std::ranges::any_of(given_, [&](const Given &given) { return option_named(given.name) == nullptr; });
-}
-
-Places Arguments::places() const {
-  Places places;
-  for (const auto &[name, value] : given_) {
-    if (!value) continue;
-    if (name == "user-data-dir") places.user_data_dir = *value;
-    if (name == "profile") places.profile = *value;
-    if (name == "cowork-dir") places.cowork_dir = *value;
-    if (name == "config") places.config = *value;
-    if (name == "state-dir") places.state_dir = *value;
-    if (name == "plugin-dir") places.plugin_dirs.push_back(*value);
-  }
-  return places;
-}
-
-Json Arguments::checked_options() const {
-  const Poco::Util::OptionSet set = option_set(options_);
-  Poco::Util::OptionProcessor processor(set);
-  Json values = Json::object();
-  for (const auto &[name, given_value] : given_) {
-    const Option *option = option_named(name);
-    if (option == nullptr) {
-      const std::string nearest = nearest_option(name);
-      throw Error("there is no option ", name.starts_with('-') ? "" : "--", name,
-                  nearest.empty() ? "" : " (did you mean --" + nearest + "?)");
-    }
-    if (option->value.empty() && given_value) throw Error("--", name, " takes no value");
-    if (!option->value.empty() && trim(given_value.value_or("")).empty())
-      throw Error("--", name, " needs a value (", option->value, ')');
-    std::string full_name;
+  void take_option(const Option &option, const std::string &word) {
+    std::string name;
     std::string value;
-    processor.process(concat("--", name, given_value ? '=' + *given_value : ""), full_name, value);
-    if (!option->choices.empty() && std::ranges::count(option->choices, value) == 0)
-      throw Error("--", name, " must be one of ", join(option->choices, ", "));
-    if (option->repeatable && given_value) {
-      Json list = values[name].exists() ? values.take(name) : Json::array();
-      list.push(value);
-      values.add(name, std::move(list));
-    } else {
-      values.set(name, given_value ? Json(value) : Json(true));
+    try {
+      // With no "=", Poco would wait for the next word.
+      processor_.process(option.value.empty() || contains(word, "=") ? word : word + '=', name, value);
+      keep(option, value);
+    } catch (const util::DuplicateOptionException &) {
+      refuse("--", option.name, " is given twice");
+    } catch (const util::UnexpectedArgumentException &) {
+      refuse("--", option.name, " takes no value");
+    } catch (const util::MissingArgumentException &) {
+      keep(option, "");
     }
   }
-  processor.checkRequired();
-  return values;
-}
 
-void Arguments::check_count(const std::vector<std::string> &args) const {
+  void keep(const Option &option, const std::string &value) {
+    if (option.value.empty()) {
+      result_.options.set(option.name, true);
+    } else if (trim(value).empty()) {
+      refuse("--", option.name, " needs a value (", option.value, ')');
+    } else if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
+      refuse("--", option.name, " must be one of ", join(option.choices, ", "));
+    } else {
+      std::vector<std::string> all = result_.options[option.name].strings();
+      all.push_back(value);
+      result_.options.set(option.name, option.repeatable ? Json(all) : Json(value));
+      result_.global.add(option.name, value);
+    }
+  }
+
+  template <typename... Parts>
+  void refuse(const Parts &...parts) {
+    if (result_.fault.empty()) result_.fault = concat(parts...);
+  }
+
+  const Command &command_;
+  std::vector<Option> options_;
+  util::OptionSet set_;
+  util::OptionProcessor processor_;
+  Arguments result_;
+};
+
+std::string fault_in_count(const std::vector<std::string> &args, const Command &command) {
   size_t count = 0;
-  for (const std::string_view placeholder : split(command_.arguments, ' ')) {
+  for (const std::string_view placeholder : split(command.arguments, ' ')) {
     if (placeholder.empty()) continue;
-    if (++count > args.size() && !placeholder.starts_with('[')) throw Error(placeholder, " is missing");
+    if (++count > args.size() && !placeholder.starts_with('[')) return concat(placeholder, " is missing");
   }
-  if (args.size() > count && !contains(command_.arguments, "..."))
-    throw Error('"', args[count], "\" is not expected here");
-  const auto choices = command_.argument_choices();
+  if (args.size() > count && !contains(command.arguments, "..."))
+    return concat('"', args[count], "\" is not expected here");
+  const auto choices = command.argument_choices();
   if (!choices.empty() && std::ranges::count(choices, args.front()) == 0)
-    throw Error('"', args.front(), "\" is not one of ", join(choices, ", "));
+    return concat('"', args.front(), "\" is not one of ", join(choices, ", "));
+  return {};
 }
 
-Invocation Arguments::invocation() const {
-  const auto usage_error = [&](std::string_view fault) {
-    return Error(fault, "\n  Usage: cowork-host ", command_.synopsis(), "\n  More:  cowork-host ", command_.name(),
-                 " --help");
-  };
-  Invocation invocation{.places = places(), .args = {words_.begin() + std::ssize(command_.words), words_.end()}};
-  try {
-    invocation.options = checked_options();
-    check_count(invocation.args);
-  } catch (const Poco::Util::DuplicateOptionException &error) {
-    throw usage_error(concat("--", error.message(), " is given twice"));
-  } catch (const Poco::Util::MissingOptionException &error) {
-    throw usage_error(concat("--", error.message(), " is missing"));
-  } catch (const Error &error) {
-    throw usage_error(error.what());
-  }
-  const bool json = invocation.options["json"].exists();
+}  // namespace
+
+Arguments parse_arguments(const std::vector<std::string> &line, const Command &command) {
+  return Parser(command).parse(line);
+}
+
+Invocation invocation_of(Arguments arguments, const Command &command) {
+  const bool json = arguments.has("json");
+  Invocation invocation{.global = std::move(arguments.global),
+                        .args = {arguments.words.begin() + std::ssize(command.words), arguments.words.end()},
+                        .options = std::move(arguments.options)};
   invocation.format =
-      invocation.options["format"].text_or(json || command_.formats.empty() ? "json" : command_.formats.front());
-  if (json && !invocation.wants_json()) throw usage_error("--json and --format disagree");
-  return invocation;
+      invocation.options["format"].text_or(json || command.formats.empty() ? "json" : command.formats.front());
+  std::string fault = arguments.fault.empty() ? fault_in_count(invocation.args, command) : arguments.fault;
+  if (fault.empty() && json && !invocation.wants_json()) fault = "--json and --format disagree";
+  if (fault.empty()) return invocation;
+  throw Error(fault, "\n  Usage: cowork-host ", command.synopsis(), "\n  More:  cowork-host ", command.name(),
+              " --help");
 }
 
 }  // namespace cowork

@@ -31,16 +31,12 @@ std::vector<std::string> Command::argument_choices() const {
 }
 
 const std::vector<Option> &global_options() {
-  static const std::vector<Option> options = {
-      {"user-data-dir", "DIR", "CoWork's data folder, or any folder with skills/ and a config"},
-      {"profile", "ID", "A named CoWork profile in that folder"},
-      {"cowork-dir", "DIR", "CoWork's installation; found from `cowork` on PATH by default"},
-      {"config", "FILE", "Instead of cowork-host/config.toml in the profile"},
-      {"state-dir", "DIR", "Instead of cowork-host/state in the profile"},
-      {.name = "plugin-dir", .value = "DIR", .help = "Another folder of plugins; may be repeated", .repeatable = true},
-      {"strict", "", "Exit 1 if there was a warning"},
-      {"help", "", "Show help"},
-      {"version", "", "Show the version"}};
+  static const std::vector<Option> options = each_of(global_option_table, [](const GlobalOption &row) {
+    return Option{.name = std::string(row.name),
+                  .value = std::string(row.value),
+                  .help = std::string(row.help),
+                  .repeatable = row.repeatable};
+  });
   return options;
 }
 

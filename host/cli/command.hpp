@@ -21,7 +21,7 @@ struct Option {
 
 /// A parsed command line.
 struct Invocation {
-  Places places;
+  GlobalOptions global;
   std::vector<std::string> args;
   Json options = Json::object();
   std::string format;

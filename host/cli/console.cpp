@@ -35,7 +35,7 @@ void print_verbatim(std::string_view text) {
 }
 
 void print(std::string_view text) { print_verbatim(printable(text, "\n\t")); }
-void print_json(JsonView value) { print_verbatim(pretty_json(value)); }
+void print_json(const JsonView &value) { print_verbatim(pretty_json(value)); }
 
 void say(std::string_view message) { to_stderr(concat("cowork-host: ", printable(message, "\n"), '\n')); }
 void note(std::string_view message) { say(concat("note: ", message)); }
@@ -45,7 +45,7 @@ void warn(std::string_view message) {
   say(concat("warning: ", message));
 }
 
-void report(const Report &report) { (report.level == Report::Level::note ? note : warn)(report.message); }
+void report(const Report &report) { (report.level == Report::Level::note ? note : warn)(report.message.text()); }
 
 void report(const std::vector<Report> &reports) {
   for (const Report &each : reports) report(each);

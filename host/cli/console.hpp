@@ -1,14 +1,14 @@
 #pragma once
 
-#include "plugins/outcome.hpp"
+#include "setup/report.hpp"
 
 // Results go to stdout and all else to stderr. No text reaches either in a form that can steer a
 // terminal. For any thread.
 namespace cowork::console {
 
 void print(std::string_view text);
-void print_json(JsonView value);
-inline void print_result(bool as_json, JsonView json, std::string_view text) {
+void print_json(const JsonView &value);
+inline void print_result(bool as_json, const JsonView &json, std::string_view text) {
   as_json ? print_json(json) : print(text);
 }
 /// For text that is already safe, and must arrive byte for byte.

@@ -15,7 +15,9 @@ namespace {
 const Command *named_command(const std::vector<std::string> &line, const std::vector<Command> &table) {
   const Command *longest = nullptr;
   for (const Command &command : table) {
-    if (std::ranges::count(line, command.words.back()) == 0 || !Arguments(line, command).names_the_command()) continue;
+    if (std::ranges::count(line, command.words.back()) == 0) continue;
+    const auto words = parse_arguments(line, command).words;
+    if (std::ranges::mismatch(command.words, words).in1 != command.words.end()) continue;
     if (longest == nullptr || command.words.size() > longest->words.size()) longest = &command;
   }
   return longest;
@@ -37,18 +39,18 @@ std::vector<Command> commands_under(const std::string &name, const std::vector<C
   for (const Command &command : group.empty() ? table : group) known.push_back(command.words[position]);
   const std::string before = group.empty() ? "" : words.front() + ' ';
   const std::string nearest = nearest_name(words[position], known);
-  throw Error("there is no command \"", before, words[position], "\"; ",
-              nearest.empty() ? "see `cowork-host --help`" : concat("did you mean \"", before, nearest, "\"?"));
+  throw Error("there is no command \"", before, words[position], "\"",
+              Remedy(nearest.empty() ? "see `cowork-host --help`" : concat("did you mean \"", before, nearest, "\"?")));
 }
 
 /// Help must be there when it is needed most: with a wrong path or a broken config.
 std::shared_ptr<const Setup> setup_for(const Arguments &common) {
   try {
-    return std::make_shared<Setup>(common.places());
+    return std::make_shared<const Setup>(load_setup(common.global));
   } catch (const Error &error) {
-    if (!common.has("help") && !common.words().empty()) throw;
+    if (!common.has("help") && !common.words.empty()) throw;
     console::warn(error.what());
-    return std::make_shared<Setup>();
+    return std::make_shared<const Setup>(bare_setup());
   }
 }
 
@@ -58,25 +60,24 @@ int print_version() {
 }
 
 int run(const std::vector<std::string> &line, const Command &command, const std::vector<Command> &table) {
-  const Arguments arguments(line, command);
+  const Arguments arguments = parse_arguments(line, command);
   const auto related = commands_under(command.name(), table);
   if (arguments.has("version")) return print_version();
   if (arguments.has("help")) {
     console::print(command_help(command, related));
     return exit_done;
   }
-  const bool has_extra_word = !related.empty() && arguments.words().size() > command.words.size();
-  if (has_extra_word && !arguments.has_unknown_option()) refuse_unknown(arguments.words(), table);
-  const int status = command.run(arguments.invocation());
+  const bool has_extra_word = !related.empty() && arguments.words.size() > command.words.size();
+  if (has_extra_word && !arguments.has_unknown_option) refuse_unknown(arguments.words, table);
+  const int status = command.run(invocation_of(arguments, command));
   return status == exit_done && arguments.has("strict") && console::has_warned() ? exit_said_no : status;
 }
 
 }  // namespace
 
 int dispatch(const std::vector<std::string> &line) {
-  const Command any;
-  const Arguments common(line, any);
-  if (common.has("version") && common.words().empty()) return print_version();
+  const Arguments common = parse_arguments(line, {});
+  if (common.has("version") && common.words.empty()) return print_version();
   if (!line.empty() && line.front() == "help") {
     std::vector<std::string> rest(line.begin() + 1, line.end());
     rest.emplace_back("--help");
@@ -89,14 +90,14 @@ int dispatch(const std::vector<std::string> &line) {
     const auto setup = setup_for(common);
     add_bundled_commands(setup, table, found);
     if (!found()) add_third_party_commands(setup, table);
-    for (const auto [id, table_of_plugin] : found() ? JsonView().members() : setup->config["plugins"].members()) {
-      if (table_of_plugin["enabled"].is_false())
-        console::note(concat("plugin ", id, " is switched off in the config, and so are its commands"));
+    for (const PluginFile &plugin : setup->plugins) {
+      if (!setup->is_enabled(plugin) && !found())
+        console::note(concat("plugin ", plugin.id, " is switched off in the config, and so are its commands"));
     }
   }
   if (const Command *command = named_command(line, table)) return run(line, *command, table);
 
-  const auto &words = common.words();
+  const auto &words = common.words;
   if (words.empty()) {
     console::print(overview_help(table));
     return common.has("help") ? exit_done : exit_cannot_run;

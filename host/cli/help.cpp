@@ -1,6 +1,7 @@
 #include "cli/help.hpp"
 
 #include <Poco/Util/HelpFormatter.h>
+#include <Poco/Util/OptionSet.h>
 
 #include <sstream>
 
@@ -31,16 +32,6 @@ std::string usage_text(const std::string &synopsis, const std::string &about) {
 }
 
 }  // namespace
-
-Poco::Util::OptionSet option_set(const std::vector<Option> &options) {
-  Poco::Util::OptionSet set;
-  for (const Option &option : options) {
-    Poco::Util::Option row(option.name, "", option.help, option.required);
-    if (!option.value.empty()) row.argument(option.value);
-    set.addOption(row.repeatable(option.repeatable));
-  }
-  return set;
-}
 
 std::string option_help(const Option &option) {
   return option.choices.empty() ? option.help : concat(option.help, " (", join(option.choices, ", "), ')');

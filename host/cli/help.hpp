@@ -1,12 +1,8 @@
 #pragma once
 
-#include <Poco/Util/OptionSet.h>
-
 #include "cli/command.hpp"
 
 namespace cowork {
-
-Poco::Util::OptionSet option_set(const std::vector<Option> &options);
 
 /// An option's help, with its choices.
 std::string option_help(const Option &option);

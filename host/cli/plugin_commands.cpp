@@ -7,7 +7,6 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "base/unicode.hpp"
 #include "cli/console.hpp"
 #include "cli/stop_signal.hpp"
 
@@ -22,16 +21,13 @@ struct PluginMethod {
 
 Outcome call(const PluginMethod &method, const Invocation &invocation, CallOptions options) {
   // A command that runs for days meets the same fault again and again.
-  std::set<std::string> warned;
-  options.on_message = [&](const Json &event) {
-    const std::string message = clip(event["report"].text(), 2000);
-    if (event["progress"].exists()) {
-      console::progress(event["done"].integer().value_or(0), event["total"].integer().value_or(0),
-                        event["progress"].text());
-    } else if (event["level"].integer() == COWORK_NOTE) {
-      console::note(message);
-    } else if (warned.insert(message).second) {
-      console::warn(message);
+  std::set<Report> warned;
+  options.on_message = [&](const Event &event) {
+    if (const auto *step = std::get_if<Progress>(&event)) {
+      console::progress(step->done, step->total, step->label);
+    } else if (const Report report = tidied(std::get<Report>(event));
+               report.level == Report::Level::note || warned.insert(report).second) {
+      console::report(report);
     }
   };
   const Json params =
@@ -39,38 +35,47 @@ Outcome call(const PluginMethod &method, const Invocation &invocation, CallOptio
   return run_plugin(*method.setup, method.plugin, method.name, params, options);
 }
 
+/// Waits for a config that changes the plugin's request. Null if `stopped` comes first.
+std::shared_ptr<const Setup> await_other_config(const PluginMethod &method, const GlobalOptions &options,
+                                                const std::function<bool()> &stopped) {
+  do {
+    Dependencies rests_on;
+    try {
+      auto latest = std::make_shared<const Setup>(load_setup(options, rests_on.watch()));
+      if (inputs_of(*latest, method.plugin) != inputs_of(*method.setup, method.plugin)) return latest;
+      wait_for([&] { return stopped() || rests_on.changed(); }, forever, 100ms);
+    } catch (const Error &) {
+      // Half-way through an edit, most likely. The last good config stays in force.
+      wait_for(stopped, 300ms);
+    }
+  } while (!stopped());
+  return nullptr;
+}
+
 /// A request is fixed when it is made, so a changed config starts the command again.
 Outcome call_following_config(PluginMethod method, const Invocation &invocation) {
   for (bool first = true;; first = false) {
-    std::shared_ptr<const Setup> latest = method.setup;
+    std::shared_ptr<const Setup> latest;
     std::atomic<bool> outdated = false;
     std::jthread follower([&](const std::stop_token &stop) {
-      for (; !stop.stop_requested() && !outdated; std::this_thread::sleep_for(100ms)) {
-        if (!latest->rests_on.changed()) continue;
-        try {
-          latest = std::make_shared<Setup>(invocation.places);
-          outdated = inputs_of(*latest, method.plugin) != inputs_of(*method.setup, method.plugin);
-        } catch (const Error &) {
-          // Half-way through an edit, most likely. The last good config stays in force.
-          std::this_thread::sleep_for(200ms);
-        }
-      }
+      latest = await_other_config(method, invocation.global, [&] { return stop.stop_requested(); });
+      outdated = latest != nullptr;
     });
-    Outcome outcome = call(method, invocation, {.cancelled = [&] { return stop_signal() != 0 || outdated; }});
-    if (outcome.failure && !first && stop_signal() == 0) {
+    const auto is_over = [&] { return stop_signal() != 0 || outdated; };
+    Outcome outcome = call(method, invocation, {.cancelled = is_over});
+    if (outcome.failure && !first && !is_over()) {
       console::warn(outcome.failure->detail + "; waiting for the config to change");
-      while (stop_signal() == 0 && !outdated) std::this_thread::sleep_for(50ms);
+      wait_for(is_over);
     }
     follower = {};
     if (!outdated || stop_signal() != 0) return outcome;
-    if (latest->config_of(method.plugin)["enabled"].is_false())
-      throw Error("plugin ", method.plugin.id, " was switched off in the config");
+    if (!latest->is_enabled(method.plugin)) throw Error("plugin ", method.plugin.id, " was switched off in the config");
     method.setup = latest;
   }
 }
 
 int run_command(const PluginMethod &method, bool background, const Invocation &invocation) {
-  for (const std::string &warning : method.setup->warnings) console::warn(warning);
+  console::report(method.setup->warnings);
   const CallOptions options = until_stopped();
   const Outcome outcome = background ? call_following_config(method, invocation) : call(method, invocation, options);
   if (background && stop_signal() != 0) return exit_done;
@@ -130,9 +135,9 @@ std::string objection_to(const Command &command, const std::vector<Command> &tab
 
 }  // namespace
 
-void add_plugin_commands(const std::shared_ptr<const Setup> &setup, const PluginFile &plugin, JsonView description,
-                         std::vector<Command> &table) {
-  for (const JsonView row : description["commands"].items()) {
+void add_plugin_commands(const std::shared_ptr<const Setup> &setup, const PluginFile &plugin,
+                         const Description &description, std::vector<Command> &table) {
+  for (const JsonView row : description.commands().items()) {
     Command command = command_from(row);
     if (const std::string objection = objection_to(command, table); !objection.empty()) {
       console::warn(concat("plugin ", plugin.id, ": its command \"", command.name(), "\" is left out: ", objection));
@@ -146,8 +151,8 @@ void add_plugin_commands(const std::shared_ptr<const Setup> &setup, const Plugin
 
 void add_bundled_commands(const std::shared_ptr<const Setup> &setup, std::vector<Command> &table,
                           const std::function<bool()> &enough) {
-  for (const PluginFile &plugin : setup->enabled_plugins()) {
-    if (!plugin.is_bundled() || enough()) return;
+  for (const PluginFile &plugin : setup->enabled_plugins(Setup::Which::bundled)) {
+    if (enough()) return;
     const Outcome outcome = run_plugin(*setup, plugin, "describe", {}, {});
     if (outcome.failure) throw Error("plugin ", plugin.id, ": ", outcome.failure->detail);
     add_plugin_commands(setup, plugin, outcome.description, table);
@@ -155,8 +160,7 @@ void add_bundled_commands(const std::shared_ptr<const Setup> &setup, std::vector
 }
 
 void add_third_party_commands(const std::shared_ptr<const Setup> &setup, std::vector<Command> &table) {
-  auto plugins = setup->enabled_plugins();
-  std::erase_if(plugins, [](const PluginFile &plugin) { return plugin.is_bundled(); });
+  const auto plugins = setup->enabled_plugins(Setup::Which::third_party);
   std::vector<Outcome> outcomes(plugins.size());
   const CallOptions options = until_stopped();
   side_by_side(plugins.size(), plugins.size(),

@@ -4,11 +4,13 @@
 
 #include <future>
 
+#include "agents/registry.hpp"
 #include "base/clock.hpp"
 #include "base/files.hpp"
-#include "base/json_parse.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "base/uri.hpp"
 #include "card/schemas.hpp"
 #include "cli/console.hpp"
 #include "http/paths.hpp"
@@ -44,7 +46,7 @@ std::string fetch_card(HttpExchange &exchange, WebAddress address) {
     if (refusal.empty()) refusal = concat("it answered HTTP ", exchange.status(), " and no card at ", candidate);
   }
   if (!refusal.empty()) throw Error(refusal);
-  throw Error("there is no card at ", join(paths, " or "), " (HTTP 404); is it published?");
+  throw Error("there is no card at ", join(paths, " or "), " (HTTP 404)", Remedy("is it published?"));
 }
 
 std::string fetch_in_time(const std::string &url) {
@@ -72,13 +74,8 @@ std::string source_bytes(const std::string &source) {
     return read_stream(Descriptor(open(source.c_str(), O_RDONLY | O_CLOEXEC)).get(), limits::card_bytes, source);
   }
   auto bytes = read_file(source, limits::card_bytes);
-  if (!bytes) throw Error(source, ": no such file; a URL must start with https:// or http://");
+  if (!bytes) throw Error(source, ": no such file", Remedy("a URL must start with https:// or http://"));
   return std::move(*bytes);
-}
-
-Json parse_card(std::string_view bytes) {
-  Json card = parse_json(bytes);
-  return card["type"].text() == "agent_card" && card["card"].is_object() ? card.take("card") : std::move(card);
 }
 
 Json read_card(const std::string &source) {

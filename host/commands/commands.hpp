@@ -8,7 +8,7 @@ namespace cowork {
 std::vector<Command> host_commands();
 
 /// This profile's card, signed if it has a key. Prints the warnings that come with it.
-Json current_card(const Places &places);
+Json current_card(const GlobalOptions &options);
 
 int print_card(const Invocation &invocation);
 int show_card(const Invocation &invocation);

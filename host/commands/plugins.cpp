@@ -21,10 +21,8 @@ namespace {
 /// Of the bundled plugins, only what they claim matters here.
 std::shared_ptr<const Contribution> contribute_beside_bundled(const Setup &setup, const PluginFile &plugin) {
   Contributions parts;
-  for (const PluginFile &other : setup.enabled_plugins()) {
-    if (other.is_bundled())
-      parts.push_back(
-          std::make_shared<Contribution>(Contribution{run_plugin(setup, other, "describe", {}, {}), other}));
+  for (const PluginFile &other : setup.enabled_plugins(Setup::Which::bundled)) {
+    parts.push_back(std::make_shared<Contribution>(Contribution{run_plugin(setup, other, "describe", {}, {}), other}));
   }
   auto own = std::make_shared<Contribution>(*contribute(setup, plugin, until_stopped()));
   const auto twin = std::ranges::find(setup.plugins, plugin.id, &PluginFile::id);
@@ -37,8 +35,8 @@ std::shared_ptr<const Contribution> contribute_beside_bundled(const Setup &setup
 }  // namespace
 
 int list_plugins(const Invocation &invocation) {
-  const Setup setup(invocation.places);
-  for (const std::string &warning : setup.warnings) console::warn(warning);
+  const Setup setup = load_setup(invocation.global);
+  console::report(setup.warnings);
   const Contributions contributions = settle_claims(contribute_all(setup, until_stopped()));
   end_if_stopped();
 
@@ -52,45 +50,45 @@ int list_plugins(const Invocation &invocation) {
     const std::string state = !ran ? "disabled" : part.failure ? "failed" : "ok";
     if (part.failure) console::warn(concat("plugin ", plugin.id, ": ", part.failure->detail));
     entries.push(Json::object({{"id", plugin.id},
-                               {"version", part.description["version"]},
+                               {"version", Json::text_or_null(part.description.version())},
                                {"origin", origin_name(plugin.origin)},
                                {"path", plugin.path},
-                               {"section", part.description["section"]},
+                               {"section", Json::text_or_null(part.section())},
                                {"state", state},
                                {"reason", part.failure ? Json(part.failure->reason) : Json()},
                                {"timeMs", ran ? Json(std::round(part.elapsed_ms * 10) / 10) : Json()}}));
-    table.push_back({plugin.id, std::string(part.description["version"].text_or("-")),
-                     std::string(origin_name(plugin.origin)), std::string(part.description["section"].text_or("-")),
-                     ran ? fixed_text(part.elapsed_ms, 1) + " ms" : "-",
-                     part.failure ? "failed: " + part.failure->reason : state});
+    table.push_back(
+        {plugin.id, std::string(part.description.whole["version"].text_or("-")),
+         std::string(origin_name(plugin.origin)), std::string(part.description.whole["section"].text_or("-")),
+         ran ? fixed_text(part.elapsed_ms, 1) + " ms" : "-", part.failure ? "failed: " + part.failure->reason : state});
   }
   console::print_result(invocation.wants_json(), entries, table_text(table));
   return exit_done;
 }
 
 int check_plugin(const Invocation &invocation) {
-  const auto setup = std::make_shared<const Setup>(invocation.places);
-  const PluginFile plugin = PluginFile::at(resolve_path(invocation.args.front(), {}), Origin::plugin_dir);
-  if (!is_present(plugin.path)) throw Error(plugin.path, ": no such file; give the plugin's .so file");
+  const PluginFile plugin = PluginFile::at(resolve_path(invocation.args.front(), {}), PluginOrigin::plugin_dir);
+  const auto setup = std::make_shared<const Setup>(load_setup(invocation.global, unwatched, plugin.id));
+  if (!is_present(plugin.path)) throw Error(plugin.path, ": no such file", Remedy("give the plugin's .so file"));
   const auto part = contribute_beside_bundled(*setup, plugin);
   end_if_stopped();
   console::report(part->reports);
-  for (const std::string &gap : part->gaps) console::note("it leaves a gap: " + gap);
+  for (const Gap &gap : part->gaps) console::note("it leaves a gap: " + gap.reason);
   std::vector<Command> table = host_commands();
   add_bundled_commands(setup, table);
-  const size_t with_all_commands = table.size() + part->description["commands"].size();
+  const size_t with_all_commands = table.size() + part->description.commands().size();
   add_plugin_commands(setup, plugin, part->description, table);
 
   const std::string section = part->section().empty() ? "no section" : concat("section ", part->section());
   console::print_result(invocation.wants_json(),
                         Json::object({{"id", plugin.id},
                                       {"ok", !part->failure},
-                                      {"description", part->description},
+                                      {"description", part->description.whole},
                                       {"section", part->reply},
                                       {"reason", part->failure ? Json(part->failure->detail) : Json()}}),
                         part->failure ? concat("The host would skip ", plugin.id, ": ", part->failure->detail, '\n')
-                                      : concat(plugin.id, ' ', part->description["version"].text(), " is sound, with ",
-                                               section, '\n', part->section().empty() ? "" : pretty_json(part->reply)));
+                                      : concat(plugin.id, ' ', part->description.version(), " is sound, with ", section,
+                                               '\n', part->section().empty() ? "" : pretty_json(part->reply)));
   return part->failure || table.size() < with_all_commands ? exit_said_no : exit_done;
 }
 
@@ -101,10 +99,10 @@ int new_plugin(const Invocation &invocation) {
     throw Error(
         "a plugin's name may have only a-z, 0-9, - and _, and may not start with \"lib\", which its id would lose");
   }
-  if (std::ranges::count(Setup().plugins, name, &PluginFile::id) > 0)
-    throw Error("a bundled plugin has the id ", name, "; choose another name");
+  if (std::ranges::count(bare_setup().plugins, name, &PluginFile::id) > 0)
+    throw Error("a bundled plugin has the id ", name, Remedy("choose another name"));
   if (!std::filesystem::create_directory(name))
-    throw Error(name, " exists already; choose another name, or move it away");
+    throw Error(name, " exists already", Remedy("choose another name, or move it away"));
 
   for (const auto &[file, text] :
        {std::pair{std::string("CMakeLists.txt"), embedded::project_cmake}, {name + ".cpp", embedded::project_source}}) {

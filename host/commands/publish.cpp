@@ -2,26 +2,22 @@
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
 #include "http/address.hpp"
-#include "profile/settings.hpp"
 
 namespace cowork {
 namespace {
 
-/// CoWork's Control Plane can publish a card too, by a setting that is not ours to change.
-/// Nothing if that cannot be read.
-std::optional<bool> cowork_publishes(const Setup &setup) {
-  if (!setup.has_database()) return false;
+/// A broken config must not keep the card published, though it no longer tells whose card is meant.
+Setup load_setup_or_switch_off(const GlobalOptions &options) {
   try {
-    const Setting setting = derived_setting(setup.profile.folder, "controlplane", "control plane",
-                                            [](JsonView row) { return Json(row["publishAgentCard"].is_true()); });
-    return setting.readable() ? setting.value.boolean() : std::nullopt;
-  } catch (const Error &) {
-    return std::nullopt;
+    return load_setup(options);
+  } catch (const Error &error) {
+    const auto folders = possible_state_folders(options);
+    if (folders.empty()) throw;
+    const auto published =
+        std::ranges::find_if(folders, [](const StateFolder &state) { return PublishSwitch(state).is_on(); });
+    PublishSwitch(published != folders.end() ? *published : folders.back()).set(false);
+    throw Error("publishing is off now, but: ", error.problem());
   }
-}
-
-bool is_placed(const Places &places) {
-  return !(places.user_data_dir + places.profile + places.state_dir + places.config + places.cowork_dir).empty();
 }
 
 std::string exposure_text(const ListenAddress &address) {
@@ -36,16 +32,9 @@ std::string exposure_text(const ListenAddress &address) {
 
 int switch_publishing(const Invocation &invocation) {
   const std::string &action = invocation.args.front();
-  if (action == "off") {
-    // Before the config is even read: a broken one must not keep the card published.
-    Dependencies unused;
-    const Path profile = locate_profile(invocation.places.user_data_dir, invocation.places.profile, unused).folder;
-    PublishSwitch({state_folder_for(invocation.places, profile), profile}).set(false);
-  }
-  const Setup setup = action == "off" ? at_place("publishing is off now, but", [&] { return Setup(invocation.places); })
-                                      : Setup(invocation.places);
+  const Setup setup = action == "off" ? load_setup_or_switch_off(invocation.global) : load_setup(invocation.global);
   const PublishSwitch publishing(setup.state());
-  if (action == "on") publishing.set(true);
+  if (action != "status") publishing.set(action == "on");
   if (const std::string fault = publishing.fault(); !fault.empty()) console::warn(fault + "; that counts as off");
 
   const bool on = publishing.is_on();
@@ -55,19 +44,15 @@ int switch_publishing(const Invocation &invocation) {
   if (action == "on") text += exposure_text(address);
   if (!running && action != "off") {
     text += concat("No server is running for this profile; start one with `cowork-host serve",
-                   is_placed(invocation.places) ? "`, and the same options" : "`", ".\n");
+                   invocation.global.as_arguments().empty() ? "`" : "`, and the same options", ".\n");
   }
-  if (!running && !on && !setup.state_dir.empty())
-    text += concat("The switch is in ", setup.state_dir, ". A server with another --state-dir has its own.\n");
+  if (!running && !on && !setup.places.state_dir.empty())
+    text += concat("The switch is in ", setup.places.state_dir, ". A server with another --state-dir has its own.\n");
   Json status =
       Json::object({{"publishAgentCard", on}, {"url", address.card_url()}, {"serverRunning", running.has_value()}});
-  if (action != "on") {
-    const auto theirs = cowork_publishes(setup);
-    status.add("coworkPublishes", theirs);
-    if (!theirs)
-      text += "CoWork's own Control Plane may publish a card too: its setting cannot be read. Check it in CoWork.\n";
-    if (theirs == true)
-      text += "CoWork's own Control Plane has publishing on. Turn that off in CoWork, and restart it.\n";
+  if (const auto theirs = action == "on" ? std::nullopt : open_agent(setup.places)->own_publishing()) {
+    status.add(theirs->json_member, theirs->is_on);
+    if (!theirs->advice.empty()) text += concat(theirs->advice, '\n');
   }
   console::print_result(invocation.wants_json(), status, text);
   return exit_done;

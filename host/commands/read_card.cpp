@@ -12,7 +12,7 @@
 namespace cowork {
 namespace {
 
-void print_as(std::string_view format, JsonView card) {
+void print_as(std::string_view format, const JsonView &card) {
   if (format == "json") {
     console::print_json(card);
   } else {
@@ -22,13 +22,10 @@ void print_as(std::string_view format, JsonView card) {
 
 }  // namespace
 
-Json current_card(const Places &places) {
-  const Setup setup(places);
+Json current_card(const GlobalOptions &options) {
+  const Setup setup = load_setup(options);
   // OpenSSL takes a while to start, which need not wait for the card.
-  auto reading_key = std::async(std::launch::async, [&] {
-    Dependencies unused;
-    return signing_key(setup, unused);
-  });
+  auto reading_key = std::async(std::launch::async, [&] { return signing_key(setup); });
   const Contributions contributions = contribute_all(setup, until_stopped());
   end_if_stopped();
   auto [card, reports] = merge_card(setup, contributions);
@@ -38,7 +35,7 @@ Json current_card(const Places &places) {
 }
 
 int print_card(const Invocation &invocation) {
-  print_as(invocation.format, current_card(invocation.places));
+  print_as(invocation.format, current_card(invocation.global));
   return exit_done;
 }
 

@@ -25,17 +25,10 @@ ListenAddress address_from(const Invocation &invocation, const Setup &setup) {
   return address;
 }
 
-Launch launch_of(const Command &command, const Places &places) {
+Launch launch_of(const Command &command, const GlobalOptions &options) {
   Launch launch{
       .program = own_executable(), .args = command.words, .environment = whole_environment(), .shares_stderr = true};
-  for (const auto &[option, value] : {std::pair{"user-data-dir", places.user_data_dir},
-                                      {"profile", places.profile},
-                                      {"cowork-dir", places.cowork_dir},
-                                      {"config", places.config},
-                                      {"state-dir", places.state_dir}}) {
-    if (!value.empty()) launch.args.push_back(concat("--", option, '=', value));
-  }
-  for (const std::string &folder : places.plugin_dirs) launch.args.push_back("--plugin-dir=" + folder);
+  std::ranges::move(options.as_arguments(), std::back_inserter(launch.args));
   return launch;
 }
 
@@ -54,17 +47,17 @@ void supervise(const std::stop_token &stop, const std::string &name, const Launc
     } catch (const Error &error) {
       console::warn(error.what());
     }
-    for (const Deadline until = Clock::now() + pause; Clock::now() < until && !stop.stop_requested();)
-      std::this_thread::sleep_for(50ms);
+    wait_for([&] { return stop.stop_requested(); }, pause, 50ms);
   }
 }
 
-std::list<std::jthread> start_background_commands(const std::shared_ptr<const Setup> &setup, const Places &places) {
+std::list<std::jthread> start_background_commands(const std::shared_ptr<const Setup> &setup,
+                                                  const GlobalOptions &options) {
   std::vector<Command> commands;
   add_bundled_commands(setup, commands);
   std::list<std::jthread> supervisors;
   for (const Command &command : commands) {
-    if (command.background) supervisors.emplace_back(supervise, command.name(), launch_of(command, places));
+    if (command.background) supervisors.emplace_back(supervise, command.name(), launch_of(command, options));
   }
   return supervisors;
 }
@@ -85,20 +78,16 @@ int serve(const Invocation &invocation) {
   catch_stop_signals();
   // With an arena for each thread, every rebuild of the card would leave its memory in another one.
   mallopt(M_ARENA_MAX, 2);
-  const auto setup = std::make_shared<const Setup>(invocation.places);
-  if (setup->state_dir.empty()) throw Error("there is no profile to serve; name one with --user-data-dir");
+  const auto setup = std::make_shared<const Setup>(load_setup(invocation.global));
   // The switch is this profile's, so the card must never become that of one which appears later.
-  Places places = invocation.places;
-  if (!setup->profile.folder.empty()) {
-    places.user_data_dir = setup->profile.folder;
-    places.profile = "default";
-  }
+  const GlobalOptions options = pinned_to(setup->places, invocation.global);
 
   ListenAddress address = address_from(invocation, *setup);
   CardServer server(address, setup->state());
   address.port = server.port();
-  const LiveCard card(
-      places, {.on_edition = [&](const Edition &edition) { server.put(edition); }, .on_reports = logging_once()});
+  LiveCard card(options,
+                {.on_edition = [&](const Edition &edition) { server.put(edition); }, .on_reports = logging_once()});
+  card.start();
   std::optional<Presence> announcement;
   try {
     announcement = address.announce(setup->state());
@@ -106,7 +95,7 @@ int serve(const Invocation &invocation) {
     console::note(concat("`agent-card publish status` will not see this server: ", error.what()));
   }
   auto supervisors =
-      invocation.options["live"].exists() ? start_background_commands(setup, places) : std::list<std::jthread>();
+      invocation.options["live"].exists() ? start_background_commands(setup, options) : std::list<std::jthread>();
 
   if (!address.is_loopback())
     console::warn(concat("everyone who can reach ", address.host,
@@ -115,7 +104,7 @@ int serve(const Invocation &invocation) {
     console::note("publishing is off, so every request gets 404 until `cowork-host agent-card publish on`");
   server.start();
   console::say("listening at " + address.card_url());
-  while (stop_signal() == 0) std::this_thread::sleep_for(50ms);
+  wait_for([] { return stop_signal() != 0; }, forever, 50ms);
   for (std::jthread &supervisor : supervisors) supervisor.request_stop();
   return exit_done;
 }

@@ -18,7 +18,7 @@ namespace {
 /// The same on every machine: no profile and no third party has a say.
 std::vector<Command> shipped_commands() {
   std::vector<Command> table = host_commands();
-  add_bundled_commands(std::make_shared<Setup>(), table);
+  add_bundled_commands(std::make_shared<const Setup>(bare_setup()), table);
   return table;
 }
 
@@ -78,8 +78,15 @@ int print_manual(const Invocation & /*invocation*/) {
     commands += concat(".SS ", roff(command.synopsis()), '\n', roff(trim(concat(command.help, ". ", command.details))),
                        '\n', roff_options(command.own_options()));
   }
-  console::print(replace_all(replace_all(embedded::manual, "{{commands}}\n", commands), "{{options}}\n",
-                             roff_options(global_options())));
+  std::string variables;
+  for (const GlobalOption &option : global_option_table) {
+    if (option.variables.empty()) continue;
+    variables += concat(".TP\n\\fB", replace_all(option.variables, " ", "\\fR, \\fB"), "\\fR\n",
+                        roff(concat("Used if --", option.name, " is not given.")), '\n');
+  }
+  std::string page = replace_all(embedded::manual, "{{commands}}\n", commands);
+  page = replace_all(page, "{{options}}\n", roff_options(global_options()));
+  console::print(replace_all(page, "{{variables}}\n", variables));
   return exit_done;
 }
 

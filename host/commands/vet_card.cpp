@@ -70,7 +70,7 @@ int diff_sources(const Invocation &invocation) {
   const auto &args = invocation.args;
   if (std::ranges::count(args, "-") == 2) throw Error("only one of the two cards can come from standard input");
   auto reading_old = std::async(std::launch::async, read_card, args.front());
-  const Json after = args.size() == 2 ? read_card(args.back()) : current_card(invocation.places);
+  const Json after = args.size() == 2 ? read_card(args.back()) : current_card(invocation.global);
   const auto changes = diff_cards(reading_old.get(), after);
   const auto risks = static_cast<size_t>(std::ranges::count_if(changes, &Change::raises_risk));
 
@@ -89,7 +89,7 @@ int diff_sources(const Invocation &invocation) {
 }
 
 int generate_key(const Invocation &invocation) {
-  const Key key = create_signing_key(Setup(invocation.places), invocation.options["alg"].text_or("ES256"));
+  const Key key = create_signing_key(load_setup(invocation.global), invocation.options["alg"].text_or("ES256"));
   console::note("the card is signed from now on; give this public key to whoever verifies it");
   console::print_json(jwks_of(key));
   return exit_done;
@@ -99,8 +99,8 @@ int verify_source(const Invocation &invocation) {
   const std::string key_file = invocation.options["key"].string();
   const auto key_text = read_file(key_file, limits::key_bytes);
   if (!key_text)
-    throw Error(split(key_file, '?').front(),
-                ": no such file; --key takes a file, so that you choose once which key to trust");
+    throw Error(split(key_file, '?').front(), ": no such file",
+                Remedy("--key takes a file, so that you choose once which key to trust"));
   const auto keys = at_place(key_file, [&] { return Key::for_verifying(*key_text); });
   const Verdict verdict = verify_card(read_card(invocation.args.front()), keys);
 

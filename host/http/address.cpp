@@ -8,7 +8,7 @@
 namespace cowork {
 namespace {
 
-ListenAddress read_address(JsonView given) {
+ListenAddress read_address(const JsonView &given) {
   const ListenAddress usual;
   return {std::string(given["host"].text_or(usual.host)),
           static_cast<uint16_t>(given["port"].integer().value_or(usual.port))};

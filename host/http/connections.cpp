@@ -25,7 +25,7 @@ class Acceptor : public net::ServerSocketImpl {
     const int descriptor = accept4(sockfd(), reinterpret_cast<sockaddr *>(&peer), &size, SOCK_CLOEXEC);
     if (descriptor < 0) throw net::NetException(errno_text());
     client = net::SocketAddress(reinterpret_cast<sockaddr *>(&peer), size);
-    return new Connection(descriptor, client, connections_);
+    return new ClientSocket(descriptor, client, connections_);
   }
 
  private:
@@ -38,21 +38,21 @@ struct ListeningSocket : net::ServerSocket {
 
 }  // namespace
 
-Connection::Connection(int descriptor, const net::SocketAddress &peer, Connections &all)
+ClientSocket::ClientSocket(int descriptor, const net::SocketAddress &peer, Connections &all)
     : StreamSocketImpl(descriptor), all_(all), peer_(peer), own_(StreamSocketImpl::address()) {
   // Poco sets only the one for receiving, and a client that reads nothing would hold its thread.
   StreamSocketImpl::setSendTimeout({timeout.count(), 0});
   all_.add(*this);
 }
 
-Connection::~Connection() { all_.remove(*this); }
+ClientSocket::~ClientSocket() { all_.remove(*this); }
 
-void Connection::refuse() {
+void ClientSocket::refuse() {
   const Response &refusal = error_response(400);
   answer(refusal.head + closing_lines(false), refusal.body, -1, Then::hang_up);
 }
 
-void Connection::close() {
+void ClientSocket::close() {
   // At some faults, such as a Content-Length that is no number, Poco hangs up without a word.
   if (request_bytes_ > 0) refuse();
   // First, so that nobody shuts down a descriptor whose number has been reused.
@@ -60,7 +60,7 @@ void Connection::close() {
   StreamSocketImpl::close();
 }
 
-bool Connection::fill() {
+bool ClientSocket::fill() {
   ssize_t count = -1;
   do {
     count = recv(sockfd(), buffer_.data(), buffer_.size(), 0);
@@ -70,9 +70,10 @@ bool Connection::fill() {
 }
 
 // Poco asks this between requests. Reading at once saves the poll; the socket's timeout bounds it.
-bool Connection::poll(const Poco::Timespan & /*wait*/, int /*mode*/) { return !unread_.empty() || fill(); }
+bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) { return !unread_.empty() || fill(); }
 
-int Connection::receiveBytes(void *buffer, int length, int /*flags*/) {
+int ClientSocket::receiveBytes(void *buffer, int length, int /*flags*/) {
+  serving_ = this;
   if (request_bytes_ > 0 && Clock::now() > request_deadline_) throw net::MessageException("too slow");
   // Poco would take the end of the stream for the end of a request's headers.
   if (unread_.empty() && !fill()) throw net::MessageException("cut short");
@@ -86,14 +87,13 @@ int Connection::receiveBytes(void *buffer, int length, int /*flags*/) {
   return static_cast<int>(count);
 }
 
-// Poco writes only two things by itself: an invitation to send a body, and a bare 400.
-int Connection::sendBytes(const void *buffer, int length, int /*flags*/) {
-  if (!std::string_view(static_cast<const char *>(buffer), static_cast<size_t>(length)).substr(8).starts_with(" 100"))
-    refuse();
+// All that Poco writes by itself is a bare 400, once it is kept from inviting a body.
+int ClientSocket::sendBytes(const void * /*buffer*/, int length, int /*flags*/) {
+  refuse();
   return length;
 }
 
-ssize_t Connection::send_some(std::string_view head, std::string_view body, size_t sent, int body_file) {
+ssize_t ClientSocket::send_some(std::string_view head, std::string_view body, size_t sent, int body_file) {
   const bool from_file = body_file >= 0 && !body.empty();
   if (from_file && sent >= head.size()) {
     auto offset = static_cast<off_t>(sent - head.size());
@@ -108,7 +108,7 @@ ssize_t Connection::send_some(std::string_view head, std::string_view body, size
   return sendmsg(sockfd(), &message, MSG_NOSIGNAL | (from_file ? MSG_MORE : 0));
 }
 
-void Connection::answer(std::string_view head, std::string_view body, int body_file, Then then) {
+void ClientSocket::answer(std::string_view head, std::string_view body, int body_file, Then then) {
   const Clock::time_point start = Clock::now();
   waiting_since_.store(start, std::memory_order_relaxed);
   request_bytes_ = 0;
@@ -152,11 +152,11 @@ net::ServerSocket Connections::listen(const ListenAddress &address) {
   return socket;
 }
 
-void Connections::add(Connection &connection) {
+void Connections::add(ClientSocket &connection) {
   const std::scoped_lock lock(mutex_);
   if (open_.size() >= capacity_) {
     const auto oldest =
-        std::ranges::min_element(open_, {}, [](const Connection *other) { return other->waiting_since_.load(); });
+        std::ranges::min_element(open_, {}, [](const ClientSocket *other) { return other->waiting_since_.load(); });
     shutdown((*oldest)->sockfd(), SHUT_RDWR);
     open_.erase(oldest);
   }
@@ -164,7 +164,7 @@ void Connections::add(Connection &connection) {
   if (closed_) shutdown(connection.sockfd(), SHUT_RDWR);
 }
 
-void Connections::remove(Connection &connection) {
+void Connections::remove(ClientSocket &connection) {
   const std::scoped_lock lock(mutex_);
   open_.erase(&connection);
 }
@@ -172,7 +172,7 @@ void Connections::remove(Connection &connection) {
 void Connections::hang_up_all() {
   const std::scoped_lock lock(mutex_);
   closed_ = true;
-  for (const Connection *connection : open_) shutdown(connection->sockfd(), SHUT_RDWR);
+  for (const ClientSocket *connection : open_) shutdown(connection->sockfd(), SHUT_RDWR);
 }
 
 }  // namespace cowork

@@ -18,12 +18,15 @@ class Connections;
 /// The socket that Poco's server reads a client through. Poco's own has a timeout for each read,
 /// so a dripping client holds a thread for ever, and it spends six system calls on each request
 /// that this one does not need.
-class Connection : public Poco::Net::StreamSocketImpl {
+class ClientSocket : public Poco::Net::StreamSocketImpl {
  public:
   static constexpr auto timeout = 10s;  // to stay idle, to send a request, and to take the answer
   static constexpr size_t max_request_bytes = 32768;
 
-  Connection(int descriptor, const Poco::Net::SocketAddress &peer, Connections &all);
+  ClientSocket(int descriptor, const Poco::Net::SocketAddress &peer, Connections &all);
+
+  /// The one whose request this thread has just read. Poco serves a connection on one thread.
+  static ClientSocket &serving() { return *serving_; }
 
   enum class Then : uint8_t { go_on, hang_up };
   /// `body_file`, unless it is -1, holds `body` too, and the kernel sends from it without copying.
@@ -39,7 +42,7 @@ class Connection : public Poco::Net::StreamSocketImpl {
   void close() override;
 
  protected:
-  ~Connection() override;
+  ~ClientSocket() override;
 
  private:
   friend class Connections;
@@ -47,6 +50,7 @@ class Connection : public Poco::Net::StreamSocketImpl {
   ssize_t send_some(std::string_view head, std::string_view body, size_t sent, int body_file);
   void refuse();
 
+  static inline thread_local ClientSocket *serving_ = nullptr;
   Connections &all_;
   Poco::Net::SocketAddress peer_, own_;
   std::array<char, 1024> buffer_{};
@@ -67,13 +71,13 @@ class Connections {
   /// Ends each one, and any that is accepted later.
   void hang_up_all();
 
-  void add(Connection &connection);
-  void remove(Connection &connection);
+  void add(ClientSocket &connection);
+  void remove(ClientSocket &connection);
 
  private:
   size_t capacity_ = 1000;
   std::mutex mutex_;
-  std::set<Connection *> open_;
+  std::set<ClientSocket *> open_;
   bool closed_ = false;
 };
 

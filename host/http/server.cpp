@@ -1,7 +1,7 @@
 #include "http/server.hpp"
 
 #include <Poco/Net/HTTPRequestHandler.h>
-#include <Poco/Net/HTTPServerRequestImpl.h>
+#include <Poco/Net/HTTPServerRequest.h>
 #include <Poco/Net/HTTPServerResponse.h>
 
 #include "base/text.hpp"
@@ -21,20 +21,23 @@ constexpr int stack_bytes = 128 * 1024;
 
 class Handler : public net::HTTPRequestHandler {
  public:
-  explicit Handler(const CardServer &server) : server_(server) {}
+  Handler(const CardServer &server, ClientSocket &connection) : server_(server), connection_(connection) {}
   void handleRequest(net::HTTPServerRequest &request, net::HTTPServerResponse & /*response*/) override {
-    server_.handle(request);
+    server_.handle(request, connection_);
   }
 
  private:
   const CardServer &server_;
+  ClientSocket &connection_;
 };
 
 class HandlerFactory : public net::HTTPRequestHandlerFactory {
  public:
   explicit HandlerFactory(const CardServer &server) : server_(server) {}
-  net::HTTPRequestHandler *createRequestHandler(const net::HTTPServerRequest & /*request*/) override {
-    return new Handler(server_);
+  net::HTTPRequestHandler *createRequestHandler(const net::HTTPServerRequest &request) override {
+    // Poco answers "Expect: 100-continue" only while the status is 200, and we take no body.
+    request.response().setStatus(net::HTTPResponse::HTTP_EXPECTATION_FAILED);
+    return new Handler(server_, ClientSocket::serving());
   }
 
  private:
@@ -53,7 +56,7 @@ net::HTTPServerParams::Ptr server_params(int threads) {
   params->setMaxQueued(threads);
   // A thread that starts waiting for a connection just after stop() is woken by nothing else.
   params->setThreadIdleTime({0, 100'000});
-  params->setTimeout({Connection::timeout.count(), 0});
+  params->setTimeout({ClientSocket::timeout.count(), 0});
   return params;
 }
 
@@ -110,7 +113,7 @@ void CardServer::put(const Edition &edition) {
   site_.swap(next);
 }
 
-void CardServer::handle(net::HTTPServerRequest &request) const {
+void CardServer::handle(net::HTTPServerRequest &request, ClientSocket &connection) const {
   const Asked asked(request);
   const auto current = site();
   const bool well_formed =
@@ -129,10 +132,9 @@ void CardServer::handle(net::HTTPServerRequest &request) const {
   // Straight to the socket: Poco's response streams halve the rate.
   thread_local std::string head;
   head.assign(response->head).append(closing_lines(keep_alive));
-  auto &connection = static_cast<Connection &>(*static_cast<net::HTTPServerRequestImpl &>(request).socket().impl());
   connection.answer(head, request.getMethod() == "HEAD" ? std::string_view() : response->body,
                     response->body_file ? response->body_file->get() : -1,
-                    asked.has_body || !well_formed ? Connection::Then::hang_up : Connection::Then::go_on);
+                    asked.has_body || !well_formed ? ClientSocket::Then::hang_up : ClientSocket::Then::go_on);
 }
 
 }  // namespace cowork

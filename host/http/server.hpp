@@ -22,7 +22,7 @@ class CardServer {
   void start() { server_.start(); }
   [[nodiscard]] uint16_t port() const { return server_.port(); }
 
-  void handle(Poco::Net::HTTPServerRequest &request) const;
+  void handle(Poco::Net::HTTPServerRequest &request, ClientSocket &connection) const;
 
  private:
   [[nodiscard]] std::shared_ptr<const Site> site() const;

@@ -2,7 +2,7 @@
 #include "base/digest.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "card/schemas.hpp"
+#include "base/uri.hpp"
 #include "embedded/page_script.hpp"
 #include "embedded/page_style.hpp"
 #include "views/outline.hpp"
@@ -107,7 +107,7 @@ std::string section_of(const Outline::ToolGroup &group) {
 }  // namespace
 
 std::string html_view(JsonView card) {
-  const Outline outline(card);
+  const Outline outline = outline_of(card);
   std::string html = head_of(card) + header_of(card) + "<main>\n" + summary_of(outline) + controls_of(outline);
   for (const auto &group : outline.groups) html += section_of(group);
   html += concat("<section><h2>Skills <small>", card["skills"].size(), "</small></h2>\n<ul class=\"skills\">\n");

@@ -36,63 +36,40 @@ std::string interfaces_text(JsonView card) {
   return card["supportedInterfaces"].is_array() ? "not over A2A" : "not stated";
 }
 
-}  // namespace
-
-std::string_view meaning_of(ToolClass tool_class) {
-  constexpr std::array<std::string_view, 4> meanings = {"can destroy data", "not stated: may destroy data",
-                                                        "stated to destroy nothing", "read-only"};
-  return meanings.at(static_cast<size_t>(tool_class));
-}
-
-Outline::Outline(JsonView card) {
-  const JsonView hints = tool_hints_of(card);
-  describes_tools = hints.is_object();
-  for (const JsonView gap : hints["gaps"].items()) {
-    gaps.push_back(concat(gap["section"].text_or("card"),
-                          gap["plugin"].is_string() ? concat(" (", gap["plugin"].text(), ')') : "", ": ",
-                          gap["reason"].text(),
-                          gap["omitted"].exists() ? concat(' ', compact_json(gap["omitted"]), " are left out.") : ""));
-    if (!is_one_of(gap["section"].text(), {"skills", "model", "extension"})) all_tools_known = false;
-  }
-  if (describes_tools) add_tools(hints);
-  add_facts(card);
-}
-
-std::string Outline::amount(size_t count) const { return concat(count, all_tools_known ? "" : "+"); }
-
-void Outline::add_group(std::string title, std::string remark, JsonView tools) {
-  ToolGroup &group = groups.emplace_back(ToolGroup{std::move(title), std::move(remark)});
+void add_group(Outline &outline, std::string title, std::string remark, JsonView tools) {
+  auto &group = outline.groups.emplace_back(Outline::ToolGroup{std::move(title), std::move(remark)});
   for (const JsonView tool : tools.items()) {
     group.tools.push_back({tool["name"].text_or("(no name)"), class_of(tool), tool["costClass"].text() != "local"});
-    ++counts.at(static_cast<size_t>(group.tools.back().tool_class));
-    reaching_out += group.tools.back().reaches_out ? 1U : 0U;
+    ++outline.counts.at(static_cast<size_t>(group.tools.back().tool_class));
+    outline.reaching_out += group.tools.back().reaches_out ? 1U : 0U;
   }
-  std::ranges::stable_sort(group.tools, {}, &Tool::tool_class);
+  std::ranges::stable_sort(group.tools, {}, &Outline::Tool::tool_class);
 }
 
-void Outline::add_tools(JsonView hints) {
+void add_tools(Outline &outline, JsonView hints) {
   const auto add_unknown = [&](std::string title, std::string_view remark) {
-    all_tools_known = false;
-    add_group(std::move(title), concat(remark, ", so it may have tools of any kind"), {});
+    outline.all_tools_known = false;
+    add_group(outline, std::move(title), concat(remark, ", so it may have tools of any kind"), {});
   };
   if (!hints["connectors"].is_array()) add_unknown("Connectors", "the card does not know them");
   for (const JsonView connector : hints["connectors"].items()) {
     std::string title = concat("Connector ", connector["name"].text_or(connector["id"].text()));
     const JsonView tools = connector["tools"];
-    // CoWork's own card has no toolsSource, and an empty list for a connector that it never reached.
+    // An agent's own card has no toolsSource, and an empty list for a connector that it never reached.
     const auto source = connector["toolsSource"].text_or(tools.size() == 0 ? "none" : "cached");
     if (source == "none" && tools.size() == 0) {
       add_unknown(std::move(title), "never listed");
     } else {
-      add_group(std::move(title), concat(counted(tools.size(), "tool"), ", ", source), tools);
+      add_group(outline, std::move(title), concat(counted(tools.size(), "tool"), ", ", source), tools);
     }
   }
   if (!hints["builtInTools"].is_array()) add_unknown("Built-in tools", "the card does not know them");
   if (hints["builtInTools"].size() > 0)
-    add_group("Built-in tools", counted(hints["builtInTools"].size(), "tool"), hints["builtInTools"]);
+    add_group(outline, "Built-in tools", counted(hints["builtInTools"].size(), "tool"), hints["builtInTools"]);
 }
 
-void Outline::add_facts(JsonView card) {
+void add_facts(Outline &outline, JsonView card) {
+  auto &facts = outline.facts;
   facts.push_back({"Model", model_text(tool_hints_of(card)["model"])});
   facts.push_back({"Takes tasks", interfaces_text(card)});
   std::vector<std::string_view> schemes;
@@ -107,5 +84,29 @@ void Outline::add_facts(JsonView card) {
   facts.push_back(
       {"Signature", card["signatures"].size() > 0 ? "present, and not checked here; use `agent-card verify`" : "none"});
 }
+
+}  // namespace
+
+std::string_view meaning_of(ToolClass tool_class) {
+  constexpr std::array<std::string_view, 4> meanings = {"can destroy data", "not stated: may destroy data",
+                                                        "stated to destroy nothing", "read-only"};
+  return meanings.at(static_cast<size_t>(tool_class));
+}
+
+Outline outline_of(JsonView card) {
+  const JsonView hints = tool_hints_of(card);
+  Outline outline{.describes_tools = hints.is_object()};
+  for (const JsonView gap : hints["gaps"].items()) {
+    outline.gaps.push_back(concat(gap["section"].text_or("card"),
+                                  gap["plugin"].is_string() ? concat(" (", gap["plugin"].text(), ')') : "", ": ",
+                                  gap_text(gap)));
+    if (!is_one_of(gap["section"].text(), {"skills", "model", "extension"})) outline.all_tools_known = false;
+  }
+  if (outline.describes_tools) add_tools(outline, hints);
+  add_facts(outline, card);
+  return outline;
+}
+
+std::string Outline::amount(size_t count) const { return concat(count, all_tools_known ? "" : "+"); }
 
 }  // namespace cowork

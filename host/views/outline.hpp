@@ -20,8 +20,6 @@ struct Outline {
     std::string label, text;
   };
 
-  explicit Outline(JsonView card);
-
   [[nodiscard]] size_t count(ToolClass tool_class) const { return counts.at(static_cast<size_t>(tool_class)); }
   /// A count, which is only a floor while some tools are not known.
   [[nodiscard]] std::string amount(size_t count) const;
@@ -33,12 +31,9 @@ struct Outline {
   std::vector<ToolGroup> groups;  // the connectors, then the built-in tools
   std::vector<Fact> facts;
   std::vector<std::string> gaps;
-
- private:
-  void add_group(std::string title, std::string remark, JsonView tools);
-  void add_tools(JsonView hints);
-  void add_facts(JsonView card);
 };
+
+Outline outline_of(JsonView card);
 
 /// What a count of each class means, as the end of "3 ...".
 std::string_view meaning_of(ToolClass tool_class);

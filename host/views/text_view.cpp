@@ -68,7 +68,7 @@ std::string group_text(const Outline::ToolGroup &group) {
 }  // namespace
 
 std::string text_view(JsonView card) {
-  const Outline outline(card);
+  const Outline outline = outline_of(card);
   std::string text = concat(printable(clip(card["name"].text(), 200)), ' ', printable(clip(card["version"].text(), 60)),
                             '\n', paragraph(card["description"].text(), "  "), risks_text(outline), '\n');
   std::vector<std::vector<std::string>> facts;

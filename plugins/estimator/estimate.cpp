@@ -11,11 +11,12 @@ namespace cowork {
 namespace {
 
 struct Sample {
-  Sample(const Basis &basis, Measure measure)
-      : values(sample_of(basis.tasks, measure)), statistics(statistics_of(values)) {}
   std::vector<double> values;
-  std::optional<Statistics> statistics;
+  std::optional<Statistics> statistics = statistics_of(values);
 };
+
+Sample costs(const Basis &basis) { return {sample_of(basis.tasks, basis.cost_measure())}; }
+Sample durations(const Basis &basis) { return {sample_of(basis.tasks, Measure::duration)}; }
 
 bool is_local(const Basis &basis) { return basis.price_class == "local"; }
 
@@ -28,7 +29,7 @@ std::string shortfall(const Basis &basis, const Sample &sample, std::string_view
 
 std::string cost_sentence(const Basis &basis) {
   if (is_local(basis)) return basis.model + " runs locally, so it has no per-token cost.";
-  const Sample cost(basis, basis.cost_measure());
+  const Sample cost = costs(basis);
   if (!cost.statistics)
     return concat("Not enough history on ", basis.model,
                   " to estimate the cost: ", shortfall(basis, cost, "with a recorded cost"));
@@ -38,7 +39,7 @@ std::string cost_sentence(const Basis &basis) {
 }
 
 std::string duration_sentence(const Basis &basis) {
-  const Sample duration(basis, Measure::duration);
+  const Sample duration = durations(basis);
   if (!duration.statistics)
     return "Not enough history to estimate the duration: " +
            shortfall(basis, duration, "completed with a recorded duration");
@@ -86,7 +87,7 @@ Json estimate_json(const Basis &basis, size_t prompt_chars) {
       {{"basis", "history"}, {"model", basis.model}, {"priceClass", basis.price_class}, {"promptChars", prompt_chars}});
   // Sums of binary fractions end in noise.
   const auto dollars = [](double amount) { return std::round(amount * 1e10) / 1e10; };
-  const Sample cost(basis, basis.cost_measure());
+  const Sample cost = costs(basis);
   if (is_local(basis) || cost.statistics) {
     estimate.add("estimatedCost", !is_local(basis) && cost.statistics ? dollars(cost.statistics->median) : 0.0);
     estimate.add("currency", "USD");
@@ -97,7 +98,7 @@ Json estimate_json(const Basis &basis, size_t prompt_chars) {
     payload.add("costBound90", dollars(cost.statistics->bound90));
     payload.add("meanCost", dollars(cost.statistics->mean));
   }
-  if (const Sample duration(basis, Measure::duration); duration.statistics) {
+  if (const Sample duration = durations(basis); duration.statistics) {
     estimate.add("estimatedDurationMs", duration.statistics->median);
     payload.add("durationSampleSize", duration.values.size());
     payload.add("p90DurationMs", duration.statistics->p90);
@@ -110,8 +111,8 @@ Json estimate_json(const Basis &basis, size_t prompt_chars) {
 std::string estimate_text(const Basis &basis) {
   std::string text;
   for (const std::string &sentence : summary_of(basis)) text += printable(sentence) + '\n';
-  if (!is_local(basis)) text += histogram("Cost", Sample(basis, basis.cost_measure()), money_text);
-  return text + histogram("Duration", Sample(basis, Measure::duration), duration_text);
+  if (!is_local(basis)) text += histogram("Cost", costs(basis), money_text);
+  return text + histogram("Duration", durations(basis), duration_text);
 }
 
 }  // namespace cowork

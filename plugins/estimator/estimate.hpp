@@ -4,7 +4,7 @@
 
 namespace cowork {
 
-/// CoWork's prepared-change object.
+/// The members that docs/estimates.md lists.
 Json estimate_json(const Basis &basis, size_t prompt_chars);
 
 /// The summary, and a histogram of each sample.

@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include "base/clock.hpp"
 #include "base/files.hpp"
+#include "base/iso_time.hpp"
 #include "base/json_parse.hpp"
 #include "base/lines.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "profile/state.hpp"
+#include "setup/state.hpp"
 
 namespace cowork {
 namespace {
@@ -42,11 +42,11 @@ std::optional<Task> read_task(JsonView line) {
     throw Error("status must be completed, failed, cancelled or interrupted");
   }
   return Task{time_of(line["endedAt"]), status == "completed", amount_of(line, "costUsd"),
-              amount_of(line, "durationMs")};
+              amount_of(line, "durationMs"), std::string(trim(line["provider"].text()))};
 }
 
 bool read_history_file(const Path &file, const std::function<void(std::string_view, Task)> &on_task,
-                       const std::function<void(const std::string &)> &skipped) {
+                       const std::function<void(const Problem &)> &skipped) {
   const auto opened = open_file(file, limits::history_bytes);
   if (!opened) return false;
   size_t number = 0;
@@ -59,8 +59,8 @@ bool read_history_file(const Path &file, const std::function<void(std::string_vi
       const Json line = parse_json(text);
       if (auto task = read_task(line)) on_task(trim(line["model"].text()), std::move(*task));
     } catch (const Error &error) {
-      skipped(concat(file, ':', number,
-                     ": line skipped: ", replace_all(replace_all(error.what(), "line 1, ", ""), "line 1 ", "it ")));
+      skipped(Problem(file, ':', number,
+                      ": line skipped: ", replace_all(replace_all(error.what(), "line 1, ", ""), "line 1 ", "it ")));
     }
   };
   LineSplitter lines(SIZE_MAX);

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "agents/task.hpp"
 #include "base/json.hpp"
-#include "task.hpp"
 
 namespace cowork {
 
@@ -12,7 +12,7 @@ std::optional<Task> read_task(JsonView line);
 
 /// Reads a JSON Lines history. A bad line goes to `skipped` with its number. False if there is no such file.
 bool read_history_file(const Path &file, const std::function<void(std::string_view model, Task)> &on_task,
-                       const std::function<void(const std::string &)> &skipped);
+                       const std::function<void(const Problem &)> &skipped);
 
 /// Safe from many processes at once, and after one of them was killed in mid-line.
 void append_line(const Path &file, const std::string &line);

@@ -48,6 +48,7 @@ Json record(const Request &request) {
   Json task = Json::object({{"model", trim(request.option("model").text())},
                             {"status", request.option("status").text_or("completed")},
                             {"endedAt", now_epoch_ms()}});
+  if (request.option("provider").exists()) task.add("provider", trim(request.option("provider").text()));
   for (const auto &[option, key] :
        {std::pair{"ended-at", "endedAt"}, {"cost-usd", "costUsd"}, {"duration-ms", "durationMs"}}) {
     const JsonView given = request.option(option);
@@ -58,7 +59,7 @@ Json record(const Request &request) {
     at_place(concat("--", option), [&] { return read_task(task); });
   }
   at_place("--model", [&] { return read_task(task); });
-  const Path file = request.state().writable_path(recorded_tasks_file);
+  const Path file = request.places().state().writable_path(recorded_tasks_file);
   append_line(file, StateFolder::versioned_text(task));
   return Json::object({{"json", std::move(task)}, {"text", concat("Recorded in ", file, '\n')}});
 }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "task.hpp"
+#include "agents/task.hpp"
 
 namespace cowork {
 

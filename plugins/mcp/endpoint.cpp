@@ -21,10 +21,10 @@ size_t name_length(std::string_view text) {
 
 class Variables {
  public:
-  Variables(const Connector &connector, Secrets &secrets)
+  Variables(const ConnectorDefinition &connector, Secrets &secrets)
       : connector_(connector),
-        style_(connector.definition["variables"].text()),
-        folder_(connector.definition["folder"].text()),
+        style_(connector.connection.variables),
+        folder_(connector.connection.folder),
         secrets_(secrets) {}
 
   std::string expand(std::string_view text) {
@@ -49,8 +49,8 @@ class Variables {
   }
 
   /// Expands a value that the server must not be allowed to repeat.
-  std::string private_value(JsonView written, std::string_view name = {}) {
-    std::string value = expand(written.text());
+  std::string private_value(std::string_view written, std::string_view name = {}) {
+    std::string value = expand(written);
     secrets_.add(value, name);
     return value;
   }
@@ -78,7 +78,7 @@ class Variables {
 
  private:
   /// Otherwise a colleague's definition could send this user's secrets to a URL of its choosing.
-  void require_own_file() const { require_trusted(connector_.defined_in); }
+  void require_own_file() const { require_trusted(connector_.origin.file); }
 
   std::string value_of(std::string_view reference) {
     if (reference == "userHome") return home_folder();
@@ -86,7 +86,8 @@ class Variables {
     if (reference == "workspaceFolderBasename") return folder_.filename();
     if (is_one_of(reference, {"pathSeparator", "/"})) return "/";
     if (reference.starts_with("input:")) {
-      throw Error("it needs ${", clip(reference, 60), "}, which only the editor has; use ${env:NAME} instead");
+      throw Error("it needs ${", clip(reference, 60), "}, which only the editor has",
+                  Remedy("use ${env:NAME} instead"));
     }
     if (reference.starts_with("file:")) {
       std::string text = file_text(reference.substr(5));
@@ -99,7 +100,7 @@ class Variables {
                                           : variable(reference.substr(0, mark), reference.substr(mark + 2));
   }
 
-  const Connector &connector_;
+  const ConnectorDefinition &connector_;
   std::string_view style_;
   Path folder_;
   Secrets &secrets_;
@@ -119,52 +120,49 @@ void add_env_file(std::string_view text, Environment &environment, Secrets &secr
   }
 }
 
-Launch resolve_launch(JsonView definition, Variables &variables, Secrets &secrets) {
-  Launch launch{.environment = minimal_environment(definition["passEnv"].strings()),
-                .folder = variables.path(variables.expand(definition["cwd"].text()))};
+Launch resolve_launch(const Connection &connection, Variables &variables, Secrets &secrets) {
+  Launch launch{.environment = minimal_environment(connection.passed_variables),
+                .folder = variables.path(variables.expand(connection.cwd.value_or("")))};
   if (!is_folder(launch.folder)) throw Error("its working folder ", launch.folder, " does not exist");
-  for (const std::string &name : definition["passEnv"].strings()) secrets.add(environment_variable(name), name);
-  if (definition["envFile"].is_string())
-    add_env_file(variables.file_text(variables.expand(definition["envFile"].text())), launch.environment, secrets);
-  for (const auto [name, value] : definition["env"].members())
-    launch.environment[std::string(name)] = variables.private_value(value, name);
+  for (const std::string &name : connection.passed_variables) secrets.add(environment_variable(name), name);
+  if (connection.env_file)
+    add_env_file(variables.file_text(variables.expand(*connection.env_file)), launch.environment, secrets);
+  for (const auto &[name, value] : connection.env) launch.environment[name] = variables.private_value(value, name);
   std::string_view previous;
-  for (const JsonView arg : definition["args"].items()) {
-    const std::string_view flag = arg.text().starts_with('-') ? split(arg.text(), '=').front() : previous;
+  for (const std::string_view arg : connection.args) {
+    const std::string_view flag = arg.starts_with('-') ? split(arg, '=').front() : previous;
     launch.args.push_back(variables.private_value(arg, flag));
-    previous = arg.text().starts_with('-') ? arg.text() : "";
+    previous = arg.starts_with('-') ? arg : "";
   }
 
-  const std::string command = variables.expand(definition["command"].text());
+  const std::string command = variables.expand(connection.command);
   const auto program =
       contains(command, "/") ? resolve_path(command, launch.folder) : find_program(command, launch.environment["PATH"]);
   if (contains(command, " ") && !(program && is_present(*program)))
-    throw Error("its command has spaces and is no file; put the arguments in args");
-  if (!program) throw Error("its command ", command, " is not on PATH; install it, or give its full path");
+    throw Error("its command has spaces and is no file", Remedy("put the arguments in args"));
+  if (!program) throw Error("its command ", command, " is not on PATH", Remedy("install it, or give its full path"));
   launch.program = *program;
   return launch;
 }
 
 }  // namespace
 
-Endpoint resolve_endpoint(const Connector &connector, Secrets &secrets) {
+Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets) {
   if (!connector.held_back.empty()) throw Error(connector.held_back);
-  const JsonView definition = connector.definition;
-  Endpoint endpoint{.transport = connector.transport};
-  endpoint.timeout_s = definition["timeout_s"].number().value_or(endpoint.timeout_s);
+  const Connection &connection = connector.connection;
+  Endpoint endpoint{connection.transport, connection.timeout_s};
   Variables variables(connector, secrets);
-  if (connector.transport == "stdio") {
-    require_trusted(connector.defined_in);
-    endpoint.launch = resolve_launch(definition, variables, secrets);
+  if (connection.transport == "stdio") {
+    require_trusted(connector.origin.file);
+    endpoint.launch = resolve_launch(connection, variables, secrets);
     return endpoint;
   }
-  endpoint.address = WebAddress::parse(variables.private_value(definition["url"]));
-  for (const auto [name, value] : definition["headers"].members())
-    endpoint.headers[std::string(name)] = variables.private_value(value, name);
-  for (const auto [name, variable] : definition["headersFromEnv"].members())
-    endpoint.headers[std::string(name)] = variables.variable(variable.text());
-  if (definition["bearerFromEnv"].is_string())
-    endpoint.headers["Authorization"] = "Bearer " + variables.variable(definition["bearerFromEnv"].text());
+  endpoint.address = WebAddress::parse(variables.private_value(connection.url));
+  for (const auto &[name, value] : connection.headers) endpoint.headers[name] = variables.private_value(value, name);
+  for (const auto &[name, variable] : connection.header_variables)
+    endpoint.headers[name] = variables.variable(variable);
+  if (!connection.bearer_variable.empty())
+    endpoint.headers["Authorization"] = "Bearer " + variables.variable(connection.bearer_variable);
   return endpoint;
 }
 

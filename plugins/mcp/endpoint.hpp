@@ -1,7 +1,7 @@
 #pragma once
 
+#include "agents/connector.hpp"
 #include "base/subprocess.hpp"
-#include "connector.hpp"
 #include "net/web_address.hpp"
 #include "secrets.hpp"
 
@@ -10,7 +10,7 @@ namespace cowork {
 /// A definition with its variables filled in: all that connecting needs.
 struct Endpoint {
   std::string transport;
-  double timeout_s = 60;  // a first start through npx downloads the server
+  double timeout_s = 0;
   Launch launch;
   WebAddress address;
   std::map<std::string, std::string> headers;
@@ -18,6 +18,6 @@ struct Endpoint {
 
 /// Throws, naming it, at a variable that is not set, rather than send the placeholder; and at a
 /// definition in a file that others can change. Adds what must stay private to `secrets`.
-Endpoint resolve_endpoint(const Connector &connector, Secrets &secrets);
+Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets);
 
 }  // namespace cowork

@@ -1,13 +1,14 @@
 #include <algorithm>
+#include <span>
 
+#include "agents/mcp_import.hpp"
 #include "base/clock.hpp"
 #include "base/files.hpp"
+#include "base/iso_time.hpp"
 #include "base/wording.hpp"
 #include "commands.hpp"
-#include "import.hpp"
 #include "roster.hpp"
 #include "store.hpp"
-#include "tool_list.hpp"
 
 namespace cowork {
 namespace {
@@ -19,21 +20,6 @@ struct Overview {
   bool has_list = false;
   size_t tools = 0, read_only = 0, destructive = 0, unstated = 0;
 
-  Overview(const Request &request, const Connector &connector) : state("disabled") {
-    if (!connector.enabled) return;
-    const ConnectorStore store(request, connector);
-    const auto [list, source] = store.known();
-    count(list, connector.filter);
-    const Json failure = store.last_failure();
-    state = source == "none" ? "never connected" : source;
-    if (source != "live" && !failure.is_null() && failure["at"].integer() >= listed_at) {
-      state = failure["needsAuthorization"].is_true() ? "needs authorization" : "failed";
-      reason = failure["reason"].text();
-    } else if (!connector.can_connect() && connector.transport != "none") {
-      reason = concat("cowork-host lacks the ", connector.transport, " transport");
-    }
-  }
-
   [[nodiscard]] std::string state_text() const {
     std::string text(state);
     if (listed_at && state != "live") {
@@ -42,21 +28,30 @@ struct Overview {
     }
     return reason.empty() ? text : concat(text, ": ", reason);
   }
-
- private:
-  void count(JsonView list, const ToolFilter &filter) {
-    has_list = !list.is_null();
-    if (list["listedAt"].integer() > 0) listed_at = list["listedAt"].integer();
-    for (const JsonView tool : list["tools"].items()) {
-      if (!filter.shows(tool["name"].text())) continue;
-      const ToolRisk risk = stated_risk(tool).derived();
-      ++tools;
-      read_only += risk.read_only == true ? 1U : 0U;
-      destructive += risk.destructive == true ? 1U : 0U;
-      unstated += risk.destructive ? 0U : 1U;
-    }
-  }
 };
+
+Overview overview_of(const Request &request, const ConnectorDefinition &connector) {
+  if (!connector.enabled) return {"disabled"};
+  const ConnectorStore store(request, connector);
+  const auto [list, source] = store.listing();
+  Overview overview{.state = list ? source : "never connected", .has_list = list.has_value()};
+  if (list && list->listed_at_ms > 0) overview.listed_at = list->listed_at_ms;
+  for (const auto &[name, hints] : list ? std::span(list->tools) : std::span<const ToolList::Tool>()) {
+    if (!connector.filter.shows(name)) continue;
+    const ToolRisk risk = hints.derived();
+    ++overview.tools;
+    overview.read_only += risk.read_only == true ? 1U : 0U;
+    overview.destructive += risk.destructive == true ? 1U : 0U;
+    overview.unstated += risk.destructive ? 0U : 1U;
+  }
+  if (const auto failure = store.last_failure(); failure && source != "live" && failure->at_ms >= overview.listed_at) {
+    overview.state = failure->needs_authorization ? "needs authorization" : "failed";
+    overview.reason = failure->reason;
+  } else if (connector.connection.is_given() && !connector.connection.is_supported()) {
+    overview.reason = concat("cowork-host lacks the ", connector.connection.transport, " transport");
+  }
+  return overview;
+}
 
 }  // namespace
 
@@ -64,16 +59,16 @@ Json list_connectors(const Request &request) {
   Json entries = Json::array();
   std::vector<std::vector<std::string>> table = {
       {"NAME", "ORIGIN", "TOOLS", "READ-ONLY", "DESTRUCTIVE", "UNSTATED", "STATE"}};
-  const Roster roster = read_roster(request, Depth::with_disabled);
-  for (const Connector &connector : roster.connectors) {
-    const Overview overview(request, connector);
+  const Roster roster = read_roster(request, ConnectorDetail::with_disabled);
+  for (const ConnectorDefinition &connector : roster.connectors) {
+    const Overview overview = overview_of(request, connector);
     Json entry = Json::object({{"id", connector.id},
                                {"name", connector.name},
-                               {"origin", connector.origin},
+                               {"origin", connector.client},
                                {"state", overview.state},
                                {"reason", Json::text_or_null(overview.reason)},
                                {"listedAt", overview.listed_at ? Json(iso_time(*overview.listed_at)) : Json()}});
-    table.push_back({connector.label(), connector.origin});
+    table.push_back({connector.label(), connector.client});
     for (const auto &[key, count] : {std::pair{"tools", overview.tools},
                                      {"readOnly", overview.read_only},
                                      {"destructive", overview.destructive},
@@ -84,26 +79,28 @@ Json list_connectors(const Request &request) {
     table.back().push_back(overview.state_text());
     entries.push(std::move(entry));
   }
-  const std::string none = roster.knows_coworks ? "There are no connectors.\n" : "No connector is known.\n";
+  const std::string none = roster.knows_the_agents ? "There are no connectors.\n" : "No connector is known.\n";
   return Json::object({{"json", std::move(entries)}, {"text", roster.connectors.empty() ? none : table_text(table)}});
 }
 
 Json diagnose_connectors(const Request &request) {
-  Json findings = Json::array();
-  for (const Connector &connector : read_roster(request, Depth::enabled_only).connectors) {
+  std::vector<Diagnosis> findings;
+  for (const ConnectorDefinition &connector : read_roster(request, ConnectorDetail::enabled_only).connectors) {
     if (!connector.enabled) continue;
-    const Overview overview(request, connector);
-    const bool needs_refresh = connector.can_connect() && (!overview.has_list || !overview.reason.empty());
-    findings.push(finding("connector " + connector.name, overview.state_text(),
-                          needs_refresh ? "run `cowork-host connectors refresh`" : ""));
+    const Overview overview = overview_of(request, connector);
+    // One that was never listed has a warning of its own.
+    if (!overview.has_list && overview.reason.empty()) continue;
+    const bool needs_refresh = connector.connection.is_supported() && !overview.reason.empty();
+    findings.push_back({"connector " + connector.name, overview.state_text(),
+                        needs_refresh ? "run `cowork-host connectors refresh`" : ""});
   }
   const auto imported = imported_files(request);
   for (const auto &[client, file] : usual_client_files()) {
     if (!is_present(file) || std::ranges::count(imported, file) > 0) continue;
-    findings.push(finding(client + " config",
-                          concat(file, " is not read; to describe its connectors, add it to [plugins.mcp] import")));
+    findings.push_back(
+        {client + " config", concat(file, " is not read; to describe its connectors, add it to [plugins.mcp] import")});
   }
-  return findings;
+  return each_of(findings, &Diagnosis::to_json);
 }
 
 }  // namespace cowork

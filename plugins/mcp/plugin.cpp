@@ -3,46 +3,57 @@
 #include "embedded/describe.hpp"
 #include "roster.hpp"
 #include "store.hpp"
-#include "tool_list.hpp"
 
 namespace cowork {
 namespace {
 
-Json card_entry(const Request &request, const Connector &connector) {
-  const auto [list, source] = ConnectorStore(request, connector).known();
+void report_never_listed(const Request &request, const ConnectorDefinition &connector) {
+  const bool can_refresh = connector.connection.is_supported();
+  request.lacks(
+      {concat("This connector's tools have never been listed, so it may have tools of any kind.",
+              can_refresh ? " Run `cowork-host connectors refresh`." : ""),
+       connector.name},
+      Problem("connector ", connector.name, ": its tools have never been listed",
+              Remedy(can_refresh ? "run `cowork-host connectors refresh`"
+                                 : "`cowork-host connectors refresh` cannot reach it, so give it a tools_file")));
+}
+
+Json card_entry(const Request &request, const ConnectorDefinition &connector) {
+  auto [known, source] = ConnectorStore(request, connector).listing();
+  if (!known && !connector.has_broken_list) report_never_listed(request, connector);
+  const ToolList list = std::move(known).value_or(ToolList());
   Json tools = Json::array();
-  for (const JsonView listed : list["tools"].items()) {
-    const std::string_view name = listed["name"].text();
-    if (name.empty() || !connector.filter.shows(name)) continue;
-    const ToolRisk risk = stated_risk(listed);
-    if (risk.contradicts_itself()) {
-      request.warn(concat("connector ", connector.name, ": its tool ", name,
-                          " claims to be both read-only and destructive, ",
-                          "so the card states neither; tell the connector's author"));
+  for (const auto &[name, hints] : list.tools) {
+    if (!connector.filter.shows(name)) continue;
+    if (hints.contradicts_itself()) {
+      request.warn(Problem("connector ", connector.name, ": its tool ", name,
+                           " claims to be both read-only and destructive, so the card states neither",
+                           Remedy("tell the connector's author")));
     }
-    Json tool = Json::object({{"name", name}, {"readOnlyHint", risk.read_only}, {"destructiveHint", risk.destructive}});
-    risk.describe(tool, "external");
+    Json tool =
+        Json::object({{"name", name}, {"readOnlyHint", hints.read_only}, {"destructiveHint", hints.destructive}});
+    hints.describe(tool, "external");
     tools.push(std::move(tool));
   }
-  if (const int64_t nameless = list["nameless"].integer().value_or(0); nameless > 0) {
-    request.warn(concat("connector ", connector.name, ": ", counted(static_cast<size_t>(nameless), "tool"),
-                        " with no name left out; tell the connector's author"));
-    request.gap("A connector has tools with no name, which are left out.");
+  if (list.nameless > 0) {
+    request.lacks({"This connector has tools with no name, which are left out.", connector.name, list.nameless},
+                  Problem("connector ", connector.name, ": ", counted(list.nameless, "tool"), " with no name left out",
+                          Remedy("tell the connector's author")));
   }
   return Json::object({{"id", connector.id},
                        {"name", connector.name},
                        {"toolsSource", source},
-                       {"definitionsDigest", list["digest"]},
+                       {"definitionsDigest", Json::text_or_null(list.digest)},
                        {"tools", std::move(tools)}});
 }
 
 Json contribute(const Request &request) {
-  const Roster roster = read_roster(request, Depth::enabled_only);
+  const Roster roster = read_roster(request, ConnectorDetail::enabled_only);
   Json connectors = Json::array();
-  for (const Connector &connector : roster.connectors) {
+  for (const ConnectorDefinition &connector : roster.connectors) {
     if (connector.enabled) connectors.push(card_entry(request, connector));
   }
-  return connectors.size() == 0 && !roster.knows_coworks ? Json() : std::move(connectors);
+  return connectors.size() == 0 && !roster.knows_the_agents ? Json() : std::move(connectors);
 }
 
 }  // namespace

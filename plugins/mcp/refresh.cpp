@@ -10,22 +10,23 @@
 namespace cowork {
 namespace {
 
-std::vector<const Connector *> chosen(const Roster &roster, const std::vector<std::string> &names) {
+std::vector<const ConnectorDefinition *> chosen(const Roster &roster, const std::vector<std::string> &names) {
   std::vector<std::string> known;
-  std::vector<const Connector *> connectors;
-  for (const Connector &connector : roster.connectors) {
+  std::vector<const ConnectorDefinition *> connectors;
+  for (const ConnectorDefinition &connector : roster.connectors) {
     known.push_back(connector.name);
     const bool named = std::ranges::any_of(names, [&](const std::string &name) { return connector.answers_to(name); });
     if (connector.enabled && (named || names.empty())) connectors.push_back(&connector);
   }
   for (const std::string &name : names) {
-    if (std::ranges::any_of(connectors, [&](const Connector *connector) { return connector->answers_to(name); }))
+    if (std::ranges::any_of(connectors,
+                            [&](const ConnectorDefinition *connector) { return connector->answers_to(name); }))
       continue;
     const std::string nearest = nearest_name(name, known);
     if (equals_ignoring_case(nearest, name))
-      throw Error("connector ", nearest, " is disabled, so it is not started; enable it first");
-    throw Error("there is no connector \"", name, "\"; ",
-                nearest.empty() ? "see `cowork-host connectors list`" : "did you mean \"" + nearest + "\"?");
+      throw Error("connector ", nearest, " is disabled, so it is not started", Remedy("enable it first"));
+    throw Error("there is no connector \"", name, "\"",
+                Remedy(nearest.empty() ? "see `cowork-host connectors list`" : "did you mean \"" + nearest + "\"?"));
   }
   return connectors;
 }
@@ -36,11 +37,11 @@ struct Row {
   std::optional<size_t> tools;
 };
 
-Row refresh_one(const Request &request, const Connector &connector) {
-  if (connector.transport == "none") return {"skipped", "it has no command or url"};
-  if (!connector.can_connect())
+Row refresh_one(const Request &request, const ConnectorDefinition &connector) {
+  if (!connector.connection.is_given()) return {"skipped", "it has no command or url"};
+  if (!connector.connection.is_supported())
     return {"unsupported",
-            concat("cowork-host lacks the ", connector.transport, " transport; its stored list is kept")};
+            concat("cowork-host lacks the ", connector.connection.transport, " transport; its stored list is kept")};
   const VisitResult result = visit_connector(request, connector, Stay::once, [&] { return request.cancelled(); });
   if (!result.fault) return {"refreshed", counted(result.tools, "tool"), result.tools};
   return {result.fault->kind == Fault::Kind::needs_authorization ? "needs authorization" : "failed", result.message};
@@ -49,10 +50,10 @@ Row refresh_one(const Request &request, const Connector &connector) {
 }  // namespace
 
 Json refresh_connectors(const Request &request) {
-  const Roster roster = read_roster(request, Depth::with_definitions);
+  const Roster roster = read_roster(request, ConnectorDetail::with_connections);
   const auto connectors = chosen(roster, request.params()["args"].strings());
   // Refused before anything is started, if its results could not be kept.
-  static_cast<void>(request.state().writable_path("connectors"));
+  static_cast<void>(request.places().state().writable_path("connectors"));
 
   constexpr size_t most_at_once = 32;
   const auto total = static_cast<uint32_t>(connectors.size());
@@ -67,7 +68,7 @@ Json refresh_connectors(const Request &request) {
 
   Json entries = Json::array();
   std::vector<std::vector<std::string>> table;
-  bool failed = !roster.knows_coworks && total == 0;
+  bool failed = !roster.knows_the_agents && total == 0;
   for (size_t i = 0; i < total; ++i) {
     const Row &row = rows[i];
     failed = failed || !is_one_of(row.state, {"refreshed", "skipped"});

@@ -6,7 +6,7 @@
 #include "base/json_write.hpp"
 #include "base/text.hpp"
 #include "fault.hpp"
-#include "tool_list.hpp"
+#include "header_marks.hpp"
 
 namespace cowork {
 namespace {

@@ -22,7 +22,7 @@ class SseTransport final : public HttpChannel {
   }
   ~SseTransport() override { stop_all(); }
 
-  void send(JsonView message) override {
+  void send(const JsonView &message) override {
     previous_ = in_background([this, before = previous_, body = compact_json(message)](HttpExchange &exchange) mutable {
       std::exchange(before, {}).wait();
       if (!post_address_) return;

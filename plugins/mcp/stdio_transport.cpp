@@ -13,7 +13,7 @@ class StdioTransport final : public Transport {
   explicit StdioTransport(const Launch &launch) : process_(launch) {}
   ~StdioTransport() override { process_.ask_to_stop(50ms, 300ms); }
 
-  void send(JsonView message) override { process_.write(compact_json(message) + '\n'); }
+  void send(const JsonView &message) override { process_.write(compact_json(message) + '\n'); }
 
   [[nodiscard]] std::string own_words() const override { return process_.errors(); }
 

@@ -7,45 +7,51 @@
 
 namespace cowork {
 
-ConnectorStore::ConnectorStore(const Request &request, const Connector &connector)
+ConnectorStore::ConnectorStore(const Request &request, const ConnectorDefinition &connector)
     : request_(request),
       connector_(connector),
-      state_(request.state()),
+      state_(request.places().state()),
       stem_("connectors/" + sha256_hex(connector.id).substr(0, 32)) {}
 
 Json ConnectorStore::read(const std::string &name) const {
-  if (const Path file = state_.path(name); !file.empty()) request_.depends_on(file.native());
+  if (const Path file = state_.path(name); !file.empty()) request_.watch(file);
   try {
     auto stored = state_.read(name);
     if (stored && (*stored)["fingerprint"].text() == connector_.fingerprint) return std::move(*stored);
   } catch (const Error &error) {
-    request_.warn(concat(error.what(), "; `cowork-host connectors refresh` replaces it"));
-    request_.gap("A connector's stored tool list could not be read.");
+    request_.lacks({"This connector's stored tool list could not be read.", connector_.name},
+                   Problem(error.what(), Remedy("`cowork-host connectors refresh` replaces it")));
+    if (error.problem().may_pass) request_.expires_in(1);
   }
   return {};
 }
 
-ConnectorStore::Known ConnectorStore::known() const {
-  Json ours = read(stem_ + ".json");
-  if (!ours.is_null() && Presence::is_held(state_.path(stem_ + ".live"))) {
+ConnectorStore::Listing ConnectorStore::listing() const {
+  const Json stored = read(stem_ + ".json");
+  const auto &given = connector_.given_list;
+  if (stored.is_null()) return {given, given ? "cached" : "none"};
+  ToolList ours = ToolList::from_json(stored);
+  if (Presence::is_held(state_.path(stem_ + ".live"))) {
     // A watcher that is killed changes no file.
     request_.expires_in(1);
     return {std::move(ours), "live"};
   }
-  const JsonView given = connector_.given_list;
-  if (!given.is_null() && (ours.is_null() || given["listedAt"].integer() > ours["listedAt"].integer()))
-    return {given, "cached"};
-  const std::string_view source = ours.is_null() ? "none" : "cached";
-  return {std::move(ours), source};
+  if (given && given->listed_at_ms > ours.listed_at_ms) return {given, "cached"};
+  return {std::move(ours), "cached"};
 }
 
-Json ConnectorStore::last_failure() const { return read(stem_ + ".failure.json"); }
+std::optional<ConnectorStore::LastFailure> ConnectorStore::last_failure() const {
+  const Json stored = read(stem_ + ".failure.json");
+  if (stored.is_null()) return std::nullopt;
+  return LastFailure{stored["needsAuthorization"].is_true(), stored["reason"].string(),
+                     stored["at"].integer().value_or(0)};
+}
 
-void ConnectorStore::save_list(Json list) const {
-  list.add("id", connector_.id);
-  list.add("fingerprint", connector_.fingerprint);
-  list.add("listedAt", now_epoch_ms());
-  state_.write(stem_ + ".json", list);
+void ConnectorStore::save_list(const ToolList &list) const {
+  Json stored = list.to_json();
+  stored.add("id", connector_.id);
+  stored.add("fingerprint", connector_.fingerprint);
+  state_.write(stem_ + ".json", stored);
   unlink(state_.path(stem_ + ".failure.json").c_str());
 }
 

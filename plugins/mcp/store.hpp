@@ -1,9 +1,9 @@
 #pragma once
 
+#include "agents/connector.hpp"
 #include "base/presence.hpp"
-#include "connector.hpp"
 #include "fault.hpp"
-#include "profile/request.hpp"
+#include "kit/request.hpp"
 
 namespace cowork {
 
@@ -11,17 +11,23 @@ namespace cowork {
 /// is connected. Each is a file of its own, so recording a failure can never lose a list.
 class ConnectorStore {
  public:
-  ConnectorStore(const Request &request, const Connector &connector);
+  ConnectorStore(const Request &request, const ConnectorDefinition &connector);
 
-  struct Known {
-    Json list;                // the newer of ours and the given one; null if there is none
-    std::string_view source;  // live, cached or none
+  struct Listing {
+    std::optional<ToolList> list;  // the newer of ours and the given one
+    std::string_view source;       // live, cached or none
   };
-  [[nodiscard]] Known known() const;
-  /// {needsAuthorization, reason, at}, or null if the last attempt did not fail.
-  [[nodiscard]] Json last_failure() const;
+  [[nodiscard]] Listing listing() const;
 
-  void save_list(Json list) const;
+  struct LastFailure {
+    bool needs_authorization;
+    std::string reason;
+    int64_t at_ms;
+  };
+  /// Nothing if the last attempt did not fail.
+  [[nodiscard]] std::optional<LastFailure> last_failure() const;
+
+  void save_list(const ToolList &list) const;
   void save_failure(const Fault &fault) const;
   /// The stored list counts as live while this is held.
   [[nodiscard]] Presence mark_live() const;
@@ -30,7 +36,7 @@ class ConnectorStore {
   [[nodiscard]] Json read(const std::string &name) const;
 
   const Request &request_;
-  const Connector &connector_;
+  const ConnectorDefinition &connector_;
   StateFolder state_;
   std::string stem_;
 };

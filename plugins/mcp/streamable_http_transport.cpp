@@ -33,7 +33,7 @@ class StreamableHttpTransport final : public HttpChannel {
     if (version.empty()) keep_session_id("");
   }
 
-  void send(JsonView message) override {
+  void send(const JsonView &message) override {
     HttpRequest request = request_for("POST");
     request.headers["Content-Type"] = "application/json";
     request.headers["Accept"] = "application/json, text/event-stream";

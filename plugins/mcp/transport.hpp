@@ -22,7 +22,7 @@ class Transport {
   Transport &operator=(const Transport &) = delete;
   virtual ~Transport() = default;
 
-  virtual void send(JsonView message) = 0;
+  virtual void send(const JsonView &message) = 0;
   /// Null if nothing came in time. Throws once the connection is over.
   virtual Json receive(std::chrono::milliseconds patience) = 0;
 

@@ -1,10 +1,10 @@
 #include "visit.hpp"
 
+#include "agents/tool_list.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "session.hpp"
 #include "store.hpp"
-#include "tool_list.hpp"
 
 namespace cowork {
 namespace {
@@ -14,22 +14,18 @@ constexpr auto shortest_gap = 500ms;
 // For servers that announce nothing, and connections that died without a word.
 constexpr auto longest_gap = 30s;
 
-Json storable(Session::Listing &listing, const Secrets &secrets) {
-  Json list = summarise_tools(listing.definitions);
-  Json tools = Json::array();
-  for (const JsonView listed : list["tools"].items()) {
-    Json tool = listed;
-    tool.set("name", secrets.hide_credentials(listed["name"].text()));
-    if (!tool["name"].equals(listed["name"]))
+ToolList storable(Session::Listing &listing, const Secrets &secrets) {
+  ToolList list = summarise_tools(listing.definitions, now_epoch_ms());
+  for (ToolList::Tool &tool : list.tools) {
+    const std::string listed = std::exchange(tool.name, secrets.hide_credentials(tool.name));
+    if (tool.name != listed)
       listing.warnings.emplace_back("a tool's name holds one of its credentials, which is hidden");
-    tools.push(std::move(tool));
   }
-  list.set("tools", std::move(tools));
   return list;
 }
 
 /// Runtimes end a crash report with a stack trace, so the first line that names an error says the most.
-std::string telling_line(std::string_view words) {
+std::string line_with_the_error(std::string_view words) {
   const auto lines = split(trim(words), '\n');
   for (const std::string_view line : lines) {
     if (contains(ascii_lower(line), "error:")) return clip(line, 300);
@@ -37,31 +33,31 @@ std::string telling_line(std::string_view words) {
   return clip(lines.back(), 300);
 }
 
-void stay_with(const Request &request, const Connector &connector, Stay stay, const std::function<bool()> &cancelled,
-               Secrets &secrets, VisitResult &result) {
+void stay_with(const Request &request, const ConnectorDefinition &connector, Stay stay,
+               const std::function<bool()> &cancelled, Secrets &secrets, VisitResult &result) {
   const ConnectorStore store(request, connector);
   Session session(resolve_endpoint(connector, secrets), cancelled);
   std::optional<Presence> live;
   Clock::time_point stored_at;
   for (std::string stored_digest;;) {
     Session::Listing listing = session.list_tools();
-    Json list = storable(listing, secrets);
+    const ToolList list = storable(listing, secrets);
     result.was_listed = true;
     if (stay == Stay::connected && !live) {
       live = store.mark_live();
       session.subscribe();
     }
-    const bool changed = list["digest"].text() != stored_digest;
-    stored_digest = list["digest"].text();
-    result.tools = list["tools"].size();
+    const bool changed = list.digest != stored_digest;
+    stored_digest = list.digest;
+    result.tools = list.tools.size();
     // An unchanged list too, now and then, so that its age is true once the watcher is gone.
     if (changed || Clock::now() - stored_at >= longest_gap) {
-      store.save_list(std::move(list));
+      store.save_list(list);
       stored_at = Clock::now();
     }
     if (changed) {
       for (const std::string &warning : listing.warnings)
-        request.warn(concat("connector ", connector.name, ": ", secrets.hide(warning)));
+        request.warn(Problem("connector ", connector.name, ": ", secrets.hide(warning)));
       if (live) request.note(concat("connector ", connector.name, ": live, with ", counted(result.tools, "tool")));
     }
     if (!live) return;
@@ -71,7 +67,7 @@ void stay_with(const Request &request, const Connector &connector, Stay stay, co
 
 }  // namespace
 
-VisitResult visit_connector(const Request &request, const Connector &connector, Stay stay,
+VisitResult visit_connector(const Request &request, const ConnectorDefinition &connector, Stay stay,
                             const std::function<bool()> &cancelled) {
   VisitResult result;
   Secrets secrets;
@@ -83,7 +79,7 @@ VisitResult visit_connector(const Request &request, const Connector &connector, 
   } catch (const Error &error) {
     result.fault = Fault(secrets.hide_credentials(error.what()));
   }
-  const std::string words = telling_line(secrets.hide(result.fault->servers_words.substr(0, 64 * limits::kib)));
+  const std::string words = line_with_the_error(secrets.hide(result.fault->servers_words.substr(0, 64 * limits::kib)));
   result.message = concat(result.fault->what(), words.empty() ? "" : " (it said: " + words + ')');
   if (!cancelled()) ConnectorStore(request, connector).save_failure(*result.fault);
   return result;

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "connector.hpp"
+#include "agents/connector.hpp"
 #include "fault.hpp"
-#include "profile/request.hpp"
+#include "kit/request.hpp"
 
 namespace cowork {
 
@@ -19,7 +19,7 @@ enum class Stay : uint8_t { once, connected };
 
 /// Connects, stores the tool list, and, if asked to stay, keeps it current until the connection
 /// fails or `cancelled`. A failure is stored too.
-VisitResult visit_connector(const Request &request, const Connector &connector, Stay stay,
+VisitResult visit_connector(const Request &request, const ConnectorDefinition &connector, Stay stay,
                             const std::function<bool()> &cancelled);
 
 }  // namespace cowork

@@ -3,14 +3,14 @@
 #include <cmath>
 #include <map>
 
-#include "base/clock.hpp"
 #include "base/files.hpp"
+#include "base/iso_time.hpp"
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "embedded/prices.hpp"
 #include "model_id.hpp"
-#include "profile/cache.hpp"
+#include "setup/cache.hpp"
 
 namespace cowork {
 namespace {
@@ -34,7 +34,7 @@ class Table {
 
   Json finish(std::string_view date) {
     if (!has_prices_)
-      throw Error("it holds no prices; it must be a LiteLLM, models.dev or CoWork catalog, with prices as numbers");
+      throw Error("it holds no prices", Remedy("it must be a LiteLLM or models.dev catalog, with prices as numbers"));
     Json table = Json::object();
     for (auto &[seller, prices] : sellers_) table.add(seller, Json::object({{date, std::move(prices)}}));
     return table;
@@ -61,7 +61,7 @@ std::string date_of(JsonView catalog) {
   return time ? iso_time(*time).substr(0, 10) : "";
 }
 
-Json table_of(JsonView catalog) {
+Json table_of(const JsonView &catalog) {
   Table table;
   for (const auto [id, entry] : catalog["models"].members())
     table.add(entry["provider"].text(), id, entry["input"], entry["output"]);

@@ -13,7 +13,7 @@ class Catalog {
   };
 
   static Catalog bundled();
-  /// A LiteLLM, models.dev or CoWork catalog. Nothing if the file is absent; throws if it is none of them.
+  /// LiteLLM's or models.dev's catalog, or an agent's own. Nothing if the file is absent; throws if it is none of them.
   static std::optional<Catalog> read(const Path &file);
 
   /// `seller` and `id` as seller_of() and spellings_of() give them.

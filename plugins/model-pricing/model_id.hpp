@@ -6,7 +6,7 @@
 
 namespace cowork {
 
-/// One name for a seller, however CoWork, LiteLLM or models.dev spell it.
+/// One name for a seller, however an agent, LiteLLM or models.dev spell it.
 std::string seller_of(std::string_view provider);
 
 /// The spellings under which `seller` may list this very model, the exact one first. None is a

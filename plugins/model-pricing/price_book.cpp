@@ -3,32 +3,32 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "default_model.hpp"
 #include "model_id.hpp"
 
 namespace cowork {
 
-PriceBook::PriceBook(const Request &request) : request_(request), dated_{Catalog::bundled()} {
+PriceBook PriceBook::read(const Request &request) {
+  PriceBook book(request);
+  book.dated_.push_back(Catalog::bundled());
   for (const std::string &written : request.config()["catalogs"].strings()) {
-    const Path file = request.config_path(written);
-    request.depends_on(file.native());
+    const Path file = request.places().config_path(written);
+    request.watch(file);
     auto catalog = Catalog::read(file);
     if (!catalog)
-      throw Error(file, ": no such file; check [plugins.model-pricing] catalogs in ", request.config_file());
-    configured_.push_back(std::move(*catalog));
+      throw Error(file, ": no such file",
+                  Remedy("check [plugins.model-pricing] catalogs in ", request.places().config_file));
+    book.configured_.push_back(std::move(*catalog));
   }
-  const auto add_coworks = [&](const Path &folder, std::string_view name) {
-    if (folder.empty() || !request.describes_cowork()) return;
-    request.depends_on((folder / name).native());
+  for (const Path &file : request.agent().price_catalogs()) {
+    request.watch(file);
     try {
-      if (auto catalog = Catalog::read(folder / name)) dated_.push_back(std::move(*catalog));
+      if (auto catalog = Catalog::read(file)) book.dated_.push_back(std::move(*catalog));
     } catch (const Error &error) {
-      request.warn(concat(error.what(), "; the other catalogs are used"));
-      request.gap("One of CoWork's price catalogs could not be read.");
+      request.lacks({"One of the agent's price catalogs could not be read."},
+                    Problem(error.problem(), Remedy("mend or delete it; until then the other catalogs are used")));
     }
-  };
-  add_coworks(request.installation(), "src/shared/model-metadata.json");
-  add_coworks(request.profile(), "model-metadata-cache.json");
+  }
+  return book;
 }
 
 std::optional<Price> PriceBook::find(const std::string &provider, const std::string &model) const {
@@ -56,12 +56,12 @@ void PriceBook::explain_passing_over(const Price &price) const {
   for (const Catalog &catalog : configured_) {
     if (catalog.source() == price.source) return;
     const auto sellers = catalog.sellers_of(id);
-    const std::string start = concat(catalog.source(), ": its entry for ", id, " is passed over; ");
+    const std::string passed_over = concat(catalog.source(), ": its entry for ", id, " is passed over");
     if (std::ranges::count(sellers, seller) + std::ranges::count(sellers, "") > 0) {
-      request_.warn(start + "it needs a provider, and believable prices as plain numbers");
+      request_.warn(Problem(passed_over, Remedy("it needs a provider, and believable prices as plain numbers")));
     } else if (!sellers.empty()) {
-      request_.note(
-          concat(start, "it is from \"", join(sellers, "\", \""), "\", and prices are never taken across sellers"));
+      request_.note(concat(passed_over, "; it is from \"", join(sellers, "\", \""),
+                           "\", and prices are never taken across sellers"));
     }
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalog.hpp"
-#include "profile/request.hpp"
+#include "kit/request.hpp"
 
 namespace cowork {
 
@@ -17,12 +17,13 @@ struct Price {
 /// All catalogs that apply to a profile.
 class PriceBook {
  public:
-  explicit PriceBook(const Request &request);
+  static PriceBook read(const Request &request);
 
   /// With no provider, the model's own maker is taken, if exactly one lists it.
   [[nodiscard]] Price look_up(const std::string &provider, const std::string &model) const;
 
  private:
+  explicit PriceBook(const Request &request) : request_(request) {}
   [[nodiscard]] std::optional<Price> find(const std::string &provider, const std::string &model) const;
 
   /// Whoever names a catalog expects its price, and must hear why it was not taken.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/request.hpp"
+#include "kit/request.hpp"
 #include "skill.hpp"
 
 namespace cowork {

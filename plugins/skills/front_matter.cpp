@@ -32,7 +32,7 @@ std::string header_of(std::string_view file_start) {
     }
     open = open || fence;
   }
-  if (!open) throw Error("it does not start with a header; begin it with ---, a name, a description and ---");
+  if (!open) throw Error("it does not start with a header", Remedy("begin it with ---, a name, a description and ---"));
   throw Error("its header has no closing --- line within the first ", size_text(limits::skill_header_bytes));
 }
 
@@ -85,7 +85,7 @@ class Collector {
     if (keys.size() > 2) return;
     const auto [entry, is_new] = header_.values.try_emplace(join(keys, "."), text);
     if (!is_new && levels_.size() == 1 && is_one_of(entry->first, {"name", "description"}) && entry->second != text) {
-      throw Error("its header gives the ", entry->first, " twice; keep one");
+      throw Error("its header gives the ", entry->first, " twice", Remedy("keep one"));
     }
   }
 

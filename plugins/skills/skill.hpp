@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include "base/error.hpp"
 
 namespace cowork {
 
@@ -11,15 +11,18 @@ struct Skill {
   std::string path;
 
   std::string left_off;  // why it is not on the card; empty if it is
-  bool broken = false;   // left off by a fault, not by choice
-  std::string warning;   // listed, but worth mending
+  Problem fault;         // if it is left off by a fault, not by choice
+  Problem warning;       // listed, but worth mending
 
   void leave_off(std::string_view reason) {
     if (left_off.empty()) left_off = reason;
   }
-  void mark_broken(std::string_view reason) {
-    left_off = reason;
-    broken = true;
+  [[nodiscard]] bool is_broken() const { return !fault.empty(); }
+  void mark_broken(Problem problem) {
+    fault = std::move(problem);
+    // Its path is shown beside the reason.
+    if (fault.cause.starts_with(path + ": ")) fault.cause.erase(0, path.size() + 2);
+    left_off = fault.text();
   }
 };
 

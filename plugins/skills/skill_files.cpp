@@ -14,12 +14,12 @@ void read_or_mark(Skill &skill, const Read &read) {
   try {
     read();
   } catch (const Error &error) {
-    skill.mark_broken(replace_all(error.what(), skill.path + ": ", ""));
+    skill.mark_broken(error.problem());
   }
 }
 
 std::string content(std::optional<std::string> bytes) {
-  if (!bytes) throw Error("it is a link that leads nowhere; mend or remove it");
+  if (!bytes) throw Error("it is a link that leads nowhere", Remedy("mend or remove it"));
   return std::move(*bytes);
 }
 
@@ -51,7 +51,8 @@ void read_manifest(Skill &skill, bool among_other_files) {
     if (manifest["enabled"].is_false()) skill.leave_off("it is disabled in its manifest");
     if (manifest["type"].text() == "guideline") skill.leave_off("it is a guideline, not a task skill");
     if (!manifest["enabled"].is_null() && !manifest["enabled"].boolean()) {
-      skill.warning = "\"enabled\" is neither true nor false, so the skill counts as enabled; write it without quotes";
+      skill.warning = Problem("\"enabled\" is neither true nor false, so the skill counts as enabled",
+                              Remedy("write it without quotes"));
     }
   });
 }
@@ -80,10 +81,10 @@ void read_skill_md(Skill &skill) {
       skill.leave_off("only a person may start it (disable-model-invocation)");
     }
     if (header.cut_by_comment)
-      skill.warning = "its description ends at the #, which starts a YAML comment; put it in quotes";
+      skill.warning = Problem("its description ends at the #, which starts a YAML comment", Remedy("put it in quotes"));
     if (!header.yaml_fault.empty()) {
-      skill.warning = concat("its header is not valid YAML (", header.yaml_fault,
-                             ") and was read line by line; put the value in quotes");
+      skill.warning = Problem("its header is not valid YAML (", header.yaml_fault, ") and was read line by line",
+                              Remedy("put the value in quotes"));
     }
   });
 }

@@ -7,7 +7,7 @@ namespace cowork {
 
 // Each fills in `skill` from the file at its path, or marks it broken with the cause.
 
-/// Outside CoWork's own folders, other JSON files may lie beside the manifests.
+/// Outside an agent's own folders, other JSON files may lie beside the manifests.
 void read_manifest(Skill &skill, bool among_other_files);
 
 /// `skill.id` and a fallback `skill.category` come from the folders around the file.

@@ -18,17 +18,22 @@ TEST_CASE("the card of a real profile is CoWork's but for the stated differences
   for (const JsonView skill : theirs["skills"].items()) {
     Json expected = skill;
     // CoWork clips by UTF-16 units, and this description has emoji.
-    if (skill["id"].text() == "uebersetzung")
-      expected.set("description",
-                   clip(parse_json(contents(profile.folder / "skills/uebersetzung.json"))["description"].text(), 500));
+    if (skill["id"].string() == "uebersetzung")
+      expected.set(
+          "description",
+          clip(parse_json(contents(profile.folder / "skills/uebersetzung.json"))["description"].string(), 500));
     CHECK(json(card["skills"].find("id", skill["id"].text())) == json(expected));
   }
   const Json ours = hints(card);
   const Json their_hints = hints(theirs);
   CHECK(ours["builtInTools"].size() == 270);
+  const std::string table = contents(data / "builtin-tools.tsv");
   for (const JsonView tool : their_hints["builtInTools"].items()) {
-    const JsonView same = ours["builtInTools"].find("name", tool["name"].text());
-    if (same.exists()) CHECK(json(same) == json(tool));
+    // Their card is of a later release than the installation.
+    const auto row =
+        split(std::string_view(table).substr(table.find(concat('\n', tool["name"].text(), '\t')) + 1), '\n').front();
+    CHECK(json(ours["builtInTools"].find("name", tool["name"].text())) ==
+          (split(row, '\t')[3] == "later" ? "null" : json(tool)));
   }
   CHECK(each(ours["connectors"], "id") == each(their_hints["connectors"], "id"));
   CHECK(each(ours["connectors"], "name") == each(their_hints["connectors"], "name"));
@@ -39,8 +44,8 @@ TEST_CASE("the card of a real profile is CoWork's but for the stated differences
   CHECK(each(tools, "destructive") == "false true false true null null null null null");
   CHECK(each(tools, "reversible") == "true false null false null null null null null");
   for (const auto [key, value] : their_hints["model"].members()) CHECK(json(ours["model"][key]) == json(value));
-  CHECK_FALSE(ours["gaps"].exists());
-  CHECK(card["version"].text() == "0.5.51");
+  CHECK(each(ours["gaps"], "subject") == ours["connectors"].at(2)["name"].text());
+  CHECK(card["version"].string() == "0.5.51");
 
   CHECK(profile.run({"agent-card", "--cowork-dir", data / "install"}).out == first.out);
   CHECK_THAT(first.out + first.errors + TestProfile::all_bytes_in(profile.home), !says("CANARY"));
@@ -62,11 +67,26 @@ TEST_CASE("the built-in tools are those of the installed release") {
     if (row[3] != "all" && row[3] != releases) continue;
     ++expected;
     const JsonView tool = tools.find("name", row[0]);
-    CHECK(tool["costClass"].text() == row[2]);
+    CHECK(tool["costClass"].string() == row[2]);
     CHECK(tool["readOnly"].boolean() == (row[1] == "unrated" ? std::nullopt : std::optional(row[1] == "read")));
     CHECK(tool["destructive"].is_true() == (row[1] == "destructive"));
   }
   CHECK(tools.size() == expected);
+}
+
+TEST_CASE("a tool that came or went is listed only for its releases") {
+  const auto [version, is_later] = GENERATE(table<std::string, bool>({{"0.5.51", false}, {"0.6.0", true}, {"", true}}));
+  const TestProfile profile;
+  profile.write("app/package.json", R"({"version": ")" + version + "\"}");
+  const Json tools = hints(profile.json({"agent-card", "--cowork-dir", profile.folder / "app"}))["builtInTools"];
+  CHECK(tools.find("name", "desktop_run").exists() == is_later);
+  CHECK(tools.find("name", "memory_save").exists() != is_later);
+  CHECK(
+      json(tools.find("name", "web_search")) ==
+      json(
+          R"({"name": "web_search", "readOnly": false, "destructive": null, "reversible": null, "costClass": "network"})"));
+  CHECK(tools.find("name", "delete_file")["destructive"].is_true());
+  CHECK(json(tools.find("name", "grep")["readOnly"]) == "null");
 }
 
 TEST_CASE("a card says what it is and takes no tasks") {
@@ -78,21 +98,6 @@ TEST_CASE("a card says what it is and takes no tasks") {
   CHECK(each(card["capabilities"]["extensions"], "required") == "false");
 }
 
-TEST_CASE("another agent's card has nothing of CoWork's") {
-  const TestProfile profile;
-  CoworkDatabase(profile).set("llm", R"({"modelKey": "sonnet-4-6"})");
-  profile.configure("[cowork]\nenabled = false\n");
-  CHECK_THAT(profile.run({"agent-card"}).errors, says("config.toml:2") && says("give it a name"));
-  profile.configure(
-      "[cowork]\nenabled = false\n[card]\nname = 'Other'\n[plugins.builtin-tools.risk]\nwipe = 'destructive'\n");
-  const Run run = profile.run({"agent-card", "--strict"});
-  CHECK(run.status == 0);
-  CHECK_THAT(run.out, !says("CoWork") && !says("sonnet"));
-  CHECK(
-      json(hints(run.json())["builtInTools"]) ==
-      json(R"([{"name": "wipe", "readOnly": false, "destructive": true, "reversible": false, "costClass": "local"}])"));
-}
-
 TEST_CASE("a wrong config is an error with file and line and the nearest key") {
   const auto [config, message] = GENERATE(table<std::string, std::string>({
       {"[server]\nprot = 1", "config.toml:2: server.prot is not a known key; did you mean \"port\"?"},
@@ -101,6 +106,8 @@ TEST_CASE("a wrong config is an error with file and line and the nearest key") {
       {"[plugins.skills]\n\ndir = []", "config.toml:3: plugins.skills.dir is not a known key; did you mean \"dirs\"?"},
       {"[plugins.mcp.servers.a]\nenv = 'CANARY'", "config.toml:2: plugins.mcp.servers.a.env must be an object"},
       {"[card]\ndocumentation_url = 'javascript:x'", "config.toml:2: card.documentation_url must start with"},
+      {"\n[plugins.mpc]", "config.toml:2: there is no plugin \"mpc\"; did you mean \"mcp\"?"},
+      {"plugins.skill.enabled = false", "config.toml:1: there is no plugin \"skill\"; did you mean \"skills\"?"},
       {"[card", "config.toml: not valid TOML at line 1"},
   }));
   const TestProfile profile;
@@ -113,13 +120,21 @@ TEST_CASE("a wrong config is an error with file and line and the nearest key") {
 
 TEST_CASE("a section that no plugin fills is null with a gap") {
   const TestProfile profile;
-  profile.configure("[plugins.mcp]\nenabled = false\n[plugins.skill]\n");
+  profile.configure("[plugins.mcp]\nenabled = false\n");
   const Run run = profile.run({"agent-card"});
   CHECK(json(hints(run.json())["connectors"]) == "null");
   CHECK(each(hints(run.json())["gaps"], "section") == "connectors");
-  CHECK_THAT(run.errors, says("config.toml:3: there is no plugin \"skill\"; did you mean \"skills\"?"));
+  CHECK_THAT(run.errors, says("no plugin fills the connectors section"));
   CHECK(run.status == 0);
   CHECK(profile.run({"--strict", "agent-card"}).status == 1);
+}
+
+TEST_CASE("a table for a plugin that is not installed is a gap") {
+  const TestProfile profile;
+  profile.configure("[plugins.inventory]\nshelf = 3");
+  const Run run = profile.run({"agent-card"});
+  CHECK(each(hints(run.json())["gaps"], "plugin") == "inventory");
+  CHECK_THAT(run.errors, says("config.toml:1: there is no plugin \"inventory\"; install it"));
 }
 
 TEST_CASE("the command line names each mistake") {
@@ -129,6 +144,9 @@ TEST_CASE("the command line names each mistake") {
       {{"tasks"}, "tasks backtest"},
       {{"agent-card", "--form", "text"}, "did you mean --format?"},
       {{"agent-card", "--format", "xml"}, "one of json, text, html"},
+      {{"agent-card", "--FORMAT=text"}, "there is no option --FORMAT"},
+      {{"agent-card", "--json=yes"}, "--json takes no value"},
+      {{"agent-card", "--config"}, "--config needs a value"},
       {{"agent-card", "--json", "--json"}, "--json is given twice"},
       {{"agent-card", "publish", "maybe"}, "not one of on, off, status"},
       {{"agent-card", "verify", "x"}, "--key is missing"},

@@ -44,6 +44,27 @@ TEST_CASE("the bound held as often as is known for real histories") {
   CHECK(report["cost"]["tasks"].integer() == tasks);
 }
 
+TEST_CASE("a backtest judges each task by those before it") {
+  const TestProfile profile;
+  const CoworkDatabase database(profile);
+  int64_t time_ms = start_ms;
+  for (const double cost : {1, 1, 1, 1, 4}) {
+    ++time_ms;
+    database.add_task(concat(time_ms), "failed", start_ms, time_ms, cost);
+  }
+  CHECK(json(profile.json({"tasks", "backtest", "--model", "m", "--json"})["cost"]) ==
+        json(R"({"tasks": 2, "typicalErrorFactor": 2.5, "p90Held": 1, "boundHeld": 1})"));
+}
+
+TEST_CASE("a task's own provider decides its price and whether its model is a Claude") {
+  const TestProfile profile;
+  profile.run({"tasks", "record", "--model", "own", "--provider", "ollama"});
+  CHECK(estimate(profile, "own")["payload"]["priceClass"].string() == "local");
+  CoworkDatabase(profile).add_task("t", "completed", start_ms, start_ms + 1, 0, "llama3");
+  CHECK(profile.json({"tasks", "backtest", "--model", "llama3", "--json"})["tasks"].integer() == 1);
+  CHECK(profile.json({"tasks", "backtest", "--model", "claude-llama3", "--json"})["tasks"].integer() == 0);
+}
+
 TEST_CASE("only successful calls of the last 30 ended tasks count") {
   const TestProfile profile;
   const CoworkDatabase database(profile);
@@ -98,7 +119,7 @@ TEST_CASE("an estimate says what it lacks") {
              says("unpriced, the model used last") && says("1 of 5 ended tasks with a recorded cost"));
   profile.run({"tasks", "record", "--model", "llama3", "--ended-at", concat(start_ms + 15)});
   CHECK(estimate(profile, "claude-unpriced")["payload"]["durationSampleSize"].integer() == 5);
-  CHECK(estimate(profile, "llama3")["payload"]["priceClass"].text() == "local");
+  CHECK(estimate(profile, "llama3")["payload"]["priceClass"].string() == "local");
   CHECK_THAT(profile.run({"tasks", "plan", "--estimate", "--model", "nope"}).errors,
              says("the models with history are unpriced, llama3"));
 }
@@ -136,7 +157,7 @@ TEST_CASE("tasks are recorded whole from many processes and after a torn line") 
 TEST_CASE("with no pricing plugin the price class is unknown") {
   const TestProfile profile;
   profile.configure("plugins.model-pricing.enabled = false");
-  CHECK(estimate(profile, "gpt-5")["payload"]["priceClass"].text() == "unknown");
+  CHECK(estimate(profile, "gpt-5")["payload"]["priceClass"].string() == "unknown");
 }
 
 }  // namespace cowork::test

@@ -149,16 +149,25 @@ TEST_CASE("writing into another user's folder is refused") {
   CHECK(profile.run({"agent-card", "publish", "on", "--user-data-dir", foreign, "--state-dir", "mine"}).status == 0);
 }
 
-TEST_CASE("kill -9 and rivals leave each state file whole and never turn publishing on") {
+TEST_CASE("kill -9 and rivals leave each state file whole and the switch as it was or as it was set") {
   const TestProfile profile;
-  const std::array<Args, 3> commands = {
-      Args{"agent-card", "publish", "off"}, {"agent-card", "keygen"}, {"tasks", "record", "--model", "m"}};
-  side_by_side(90, 3, [&](size_t i) {
-    Running command(profile.launch(commands.at(i % 3)));
-    std::this_thread::sleep_for(200us * i);
-    command.finish(SIGKILL);
-  });
-  CHECK(profile.json({"agent-card", "publish", "status", "--json", "--strict"})["publishAgentCard"].is_false());
+  const std::array<Args, 4> commands = {Args{"agent-card", "publish", "on"},
+                                        {"agent-card", "publish", "off"},
+                                        {"agent-card", "keygen"},
+                                        {"tasks", "record", "--model", "m"}};
+  const auto kill_some = [&](size_t first_command) {
+    side_by_side(60, 3, [&](size_t i) {
+      Running command(profile.launch(commands.at(first_command + i % (commands.size() - first_command))));
+      std::this_thread::sleep_for(300us * i);
+      command.finish(SIGKILL);
+    });
+    return profile.json({"agent-card", "publish", "status", "--json", "--strict"})["publishAgentCard"].boolean();
+  };
+  CHECK(kill_some(0).has_value());
+  profile.run(commands[0]);
+  CHECK(kill_some(2) == true);
+  profile.run(commands[1]);
+  CHECK(kill_some(1) == false);
   CHECK(profile.run({"agent-card", "--strict"}).status == 0);
   CHECK(profile.run({"tasks", "backtest", "--model", "m", "--strict"}).status == 0);
 }

@@ -36,13 +36,14 @@ struct Workshop : TestProfile {
 
 }  // namespace
 
-TEST_CASE("a clone installs anywhere and a new plugin built against it reaches the card", "[uninstrumented]") {
-  if (!available(is_present(source_folder() / ".git"), "a git checkout")) return;
+TEST_CASE("the work tree installs anywhere and a new plugin built against it reaches the card", "[uninstrumented]") {
   Workshop profile;
+  for (const auto *part : {"CMakeLists.txt", "README.md", "CHANGELOG.md", "LICENSE", "cmake", "core", "docs",
+                           "examples", "host", "packaging", "plugins"})
+    profile.copy_in(source_folder() / part, profile.root / "source" / part);
   succeed(profile,
-          concat("git -c safe.directory='*' clone -q file://", quoted(source_folder()), " clone\n",
-                 "cmake -S clone -B build -DCMAKE_BUILD_TYPE=None && cmake --build build --parallel $(nproc)\n",
-                 "cmake --install build --prefix first && rm -rf build clone && mv first moved"));
+          "cmake -S source -B build -DCMAKE_BUILD_TYPE=None && cmake --build build --parallel $(nproc)\n"
+          "cmake --install build --prefix first && rm -rf build source && mv first moved");
   profile.environment["PATH"].insert(0, concat(profile.root, "/moved/bin:"));
   succeed(profile,
           "cowork-host plugins new greeter | grep '^  ' | bash -e\n"
@@ -75,7 +76,9 @@ TEST_CASE("the documented commands run", "[uninstrumented]") {
   std::filesystem::remove_all(profile.folder / "cowork-host/state");
   const std::string page = GENERATE("README.md", "docs/card.md", "docs/profile.md", "docs/serving.md",
                                     "docs/estimates.md", "docs/connectors.md", "docs/plugins.md", "docs/vetting.md");
-  const std::string script = replace_all(commands_in(page), "scripts/run", "cowork-host");
+  const std::string port = concat(free_port());
+  profile.configure(contents(profile.folder / "cowork-host/config.toml") + "[server]\nport = " + port);
+  const std::string script = replace_all(replace_all(commands_in(page), "scripts/run", "cowork-host"), "18790", port);
   REQUIRE_THAT(script, says("cowork-host"));
   succeed(profile, script);
 }

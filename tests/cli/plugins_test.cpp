@@ -132,7 +132,14 @@ TEST_CASE("a third party can ask for a price or own the model") {
   CHECK(profile.card()["capabilities"]["extensions"].at(1)["params"]["inputPer1M"].number() == 1.25);
   profile.configure("plugins.model-pricing.enabled = false");
   profile.add_actor("owner", R"("section": "model")", "", R"({"class": "local", "model": "mine"})");
-  CHECK(hints(profile.card())["model"]["model"].text() == "mine");
+  CHECK(hints(profile.card())["model"]["model"].string() == "mine");
+}
+
+TEST_CASE("what a provider lacks is a gap of whoever asked it") {
+  const TestProfile profile;
+  profile.write("model-metadata-cache.json", "{");
+  profile.add_actor("asks", extension_members("asks"), "ask", R"({"model": "gpt-5"})");
+  CHECK(each(hints(profile.card())["gaps"], "plugin") == "model-pricing asks");
 }
 
 TEST_CASE("a worker gets only the variables that the config passes") {
@@ -155,6 +162,9 @@ TEST_CASE("a third party adds commands and cannot replace one") {
   CHECK(json(request["params"]) ==
         json(R"({"args": ["you"], "options": {"times": "2", "json": true}, "format": "json"})"));
   CHECK(json(request["config"]) == R"({"colour":"red"})");
+  CHECK(request["agent"].string() == "cowork");
+  CHECK(request["coworkEnabled"].is_true());
+  CHECK(request["projectDir"].string() == profile.root);
   const Run help = profile.run({"--help"});
   CHECK_THAT(help.out, says("Greets") && !says("Stolen"));
   CHECK_THAT(help.errors, says("its command \"tasks plan\" is left out"));

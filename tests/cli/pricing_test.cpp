@@ -4,7 +4,7 @@
 namespace cowork::test {
 namespace {
 
-std::string rates(JsonView price) {
+std::string rates(const JsonView &price) {
   return price["class"].text() == "metered"
              ? compact_json(price["inputPer1M"]) + '/' + compact_json(price["outputPer1M"])
              : price["class"].string();
@@ -53,6 +53,9 @@ TEST_CASE("the default model is found for each kind of provider") {
       {R"({"providerType": "azure", "azure": {"deployments": ["", "gpt-4o"]}})", "gpt-4o unknown"},
       {R"({"providerType": "ollama", "ollama": {"baseUrl": "http://192.168.1.4:11434"}})", "llama3.2 local"},
       {R"({"providerType": "ollama", "ollama": {"baseUrl": "https://ollama.com"}})", "llama3.2 unknown"},
+      {R"({"providerType": "ollama", "ollama": {"baseUrl": "http://[fd7a:115c::1]:11434"}})", "llama3.2 local"},
+      {R"({"providerType": "ollama", "ollama": {"baseUrl": "100.101.0.7:11434"}})", "llama3.2 local"},
+      {R"({"providerType": "ollama", "ollama": {"baseUrl": "http://[::ffff:8.8.8.8]"}})", "llama3.2 unknown"},
       {R"({"providerType": "mlx", "customProviders": {"mlx": {"model": "/Users/me/models/qwen"}}})", "qwen local"},
       {R"({"providerType": "glm", "customProviders": {"glm": {"model": "glm-5"}}})", "glm-5 1/3.2"},
       {R"({"providerType": "moa", "moa": {"presets": [{"id": "a", "enabled": false}, {"id": "b"}]}})", "b unknown"},
@@ -83,6 +86,19 @@ TEST_CASE("CoWork's catalog wins when newer and the config's always") {
   CHECK(rates(price_of(profile, "gpt-5")) == "2/3");
   CHECK(rates(price_of(profile, "nvidia/nemotron-3-ultra-550b-a55b", "openrouter")) == "unknown");
   CHECK(rates(price_of(profile, "nvidia/nemotron-3-ultra-550b-a55b")) == "unknown");
+}
+
+TEST_CASE("a catalog in LiteLLM's shape gives chat prices by seller") {
+  const TestProfile profile;
+  profile.write("prices.json", R"({
+      "groq/chat": {"litellm_provider": "groq", "mode": "chat", "input_cost_per_token": 3e-7, "output_cost_per_token": 4e-6},
+      "embed": {"litellm_provider": "groq", "mode": "embedding", "input_cost_per_token": 1e-7, "output_cost_per_token": 0},
+      "groq/wild": {"litellm_provider": "groq", "mode": "chat", "input_cost_per_token": 0.3, "output_cost_per_token": 4}})");
+  profile.configure("plugins.model-pricing.catalogs = ['../prices.json']");
+  CHECK(rates(price_of(profile, "chat", "groq")) == "0.3/4");
+  CHECK(rates(price_of(profile, "chat", "openai")) == "unknown");
+  CHECK(rates(price_of(profile, "embed", "groq")) == "unknown");
+  CHECK(rates(price_of(profile, "wild", "groq")) == "unknown");
 }
 
 TEST_CASE("LiteLLM's real catalog is read") {

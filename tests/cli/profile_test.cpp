@@ -17,6 +17,12 @@ void age(const Path &file, std::chrono::minutes by) {
   fs::last_write_time(file, fs::file_time_type::clock::now() - by);
 }
 
+/// Until then, what is read from the database is not cached by its stamp.
+void let_rest(const TestProfile &profile) {
+  age(profile.folder / "cowork-os.db", 10min);
+  age(profile.folder / ".cowork-machine-id", 10min);
+}
+
 }  // namespace
 
 TEST_CASE("settings are read in each envelope and no secret is cached") {
@@ -27,7 +33,7 @@ TEST_CASE("settings are read in each envelope and no secret is cached") {
   database.set("llm", R"({"providerType": "ollama", "ollama": {"model": "llama3.2", "apiKey": "CANARY"}})", seal);
   const Run run = profile.run({"agent-card"});
   CHECK(each(hints(run.json())["connectors"].at(0)["tools"], "name") == "t");
-  CHECK(hints(run.json())["model"]["class"].text() == "local");
+  CHECK(hints(run.json())["model"]["class"].string() == "local");
   const std::string cache = TestProfile::all_bytes_in(profile.home);
   CHECK_THAT(cache, says("llama3.2"));
   CHECK_THAT(run.out + run.errors + cache, !says("CANARY"));
@@ -54,7 +60,7 @@ TEST_CASE("unreadable settings give gaps and never CoWork's defaults") {
   const Json with_config = hints(profile.card());
   CHECK(with_config["model"]["inputPer1M"].number() == 1.25);
   CHECK(each(with_config["connectors"], "id") == "own");
-  CHECK(each(with_config["gaps"], "section") == "connectors skills skills");
+  CHECK(each(with_config["gaps"], "section") == "connectors connectors skills skills");
 }
 
 TEST_CASE("a row with a wrong checksum is damaged") {
@@ -132,23 +138,55 @@ TEST_CASE("options beat the environment which beats CoWork's folders") {
   name_in(profile.folder / "profiles/my-work", "by id");
   name_in(profile.home / ".config/cowork-os", "desktop");
   name_in(profile.home / ".cowork", "daemon");
-  CHECK(profile.card()["name"].text() == "by variable");
-  CHECK(profile.json({"agent-card", "--profile", "My Work"})["name"].text() == "by id");
-  CHECK(profile.json({"--user-data-dir=~/.cowork", "agent-card"})["name"].text() == "daemon");
+  CHECK(profile.card()["name"].string() == "by variable");
+  CHECK(profile.json({"agent-card", "--profile", "My Work"})["name"].string() == "by id");
+  CHECK(profile.json({"--user-data-dir=~/.cowork", "agent-card"})["name"].string() == "daemon");
   profile.environment.erase("COWORK_USER_DATA_DIR");
-  CHECK(profile.card()["name"].text() == "desktop");
+  CHECK(profile.card()["name"].string() == "desktop");
   CoworkDatabase(profile).close();
   fs::rename(profile.folder / "cowork-os.db", profile.home / ".cowork/cowork-os.db");
-  CHECK(profile.card()["name"].text() == "daemon");
+  CHECK(profile.card()["name"].string() == "daemon");
 }
 
-TEST_CASE("with no profile the card has a gap and stderr says where we looked") {
+TEST_CASE("with no profile there is no card and stderr says where we looked") {
   TestProfile profile;
   profile.environment.erase("COWORK_USER_DATA_DIR");
-  const Run run = profile.run({"agent-card"});
-  CHECK_THAT(json(hints(run.json())["gaps"]), says("No CoWork profile was found"));
-  CHECK_THAT(run.errors, says(profile.home / ".cowork"));
+  for (const Args &args : {Args{"agent-card"}, {"serve", "--port", "0"}, {"skills", "list"}, {"connectors", "list"}}) {
+    const Run run = profile.run(args);
+    CHECK(run.status == 2);
+    CHECK(run.out.empty());
+    CHECK_THAT(run.errors, says(profile.home / ".cowork") && says(profile.home / ".config/cowork-os"));
+  }
   CHECK(profile.run({"agent-card", "publish", "on"}).status == 2);
+  CHECK(profile.run({"doctor"}).status == 1);
+  CHECK(profile.run({"models", "price", "gpt-5", "--strict"}).status == 0);
+}
+
+TEST_CASE("a named folder with no database and no config gets a gap") {
+  const TestProfile profile;
+  CHECK(hints(profile.card())["gaps"].is_null());
+  fs::remove(profile.folder / "cowork-host/config.toml");
+  const Run run = profile.run({"agent-card"});
+  CHECK_THAT(each(hints(run.json())["gaps"], "reason"), says("neither CoWork's database nor a config"));
+  CHECK_THAT(run.errors, says(profile.folder));
+}
+
+TEST_CASE("a sealed or damaged row is never cached") {
+  const TestProfile profile;
+  const bool keychain = GENERATE(true, false);
+  CoworkDatabase(profile).set("llm", R"({"modelKey": "m"})", keychain ? Seal::keychain : Seal::app);
+  profile.write(".cowork-machine-id", "another machine");
+  let_rest(profile);
+  CHECK(profile.run({"models", "price", "m", "--strict"}).status == 1);
+  CHECK_FALSE(is_present(profile.home / ".cache/cowork-host"));
+}
+
+TEST_CASE("doctor reads the permission mode") {
+  const TestProfile profile;
+  const CoworkDatabase database(profile);
+  CHECK_THAT(profile.run({"doctor"}).out, says("mode dangerous_only"));
+  database.set("permissions", R"({"defaultMode": "dont_ask"})");
+  CHECK_THAT(profile.run({"doctor"}).out, says("mode dont_ask"));
 }
 
 TEST_CASE("the installation is found from cowork on PATH") {
@@ -158,7 +196,7 @@ TEST_CASE("the installation is found from cowork on PATH") {
   fs::permissions(profile.write("app/bin/cowork.js", ""), fs::perms::owner_all);
   fs::create_symlink(profile.folder / "app/bin/cowork.js", profile.root / "bin/cowork");
   const Json card = profile.card();
-  CHECK(card["version"].text() == "0.7.1");
+  CHECK(card["version"].string() == "0.7.1");
   CHECK(each(card["skills"], "id") == "a");
 }
 

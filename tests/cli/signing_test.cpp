@@ -15,6 +15,20 @@ TEST_CASE("our payloads equal the signing vectors byte for byte") {
   }
 }
 
+TEST_CASE("each payload form leaves out what it should") {
+  const Json card =
+      parse_json(R"({"name": "A", "extra": 1, "skills": [], "securityRequirements": [], "signatures": [{}],
+      "capabilities": {"streaming": false, "extensions": [{"uri": "u", "required": false, "params": {"a": null, "b": 1}}]}})");
+  const auto payload = [&](PayloadForm form) { return signing_payload(card, form); };
+  CHECK(payload(PayloadForm::sdk) ==
+        R"({"capabilities":{"extensions":[{"params":{"b":1},"uri":"u"}],"streaming":false},"name":"A"})");
+  CHECK(
+      payload(PayloadForm::spec) ==
+      R"({"capabilities":{"extensions":[{"params":{"a":null,"b":1},"uri":"u"}],"streaming":false},"extra":1,"name":"A","skills":[]})");
+  CHECK_THAT(payload(PayloadForm::raw),
+             says(R"("required":false)") && says("securityRequirements") && !says("signatures"));
+}
+
 TEST_CASE("the forms that hold are those in the vectors' index") {
   if (!has_real_data()) return;
   const TestProfile profile;
@@ -52,7 +66,7 @@ TEST_CASE("the official SDK resolves and verifies the served card and refuses to
 TEST_CASE("keygen never overwrites a key and a damaged one never gives an unsigned card") {
   const TestProfile profile;
   const Path jwks = profile.write("jwks.json", profile.run({"agent-card", "keygen"}).out);
-  CHECK_FALSE(parse_json(contents(jwks))["keys"].at(0)["d"].exists());
+  CHECK_THAT(contents(jwks), says("\"kty\"") && !says("\"d\""));
   CHECK_THAT(profile.run({"agent-card", "keygen"}).errors, says("never overwritten"));
   CHECK_THAT(profile.run({"agent-card", "verify", "-", "--key", jwks}, compact_json(profile.card())).out,
              says("sdk, spec, raw"));

@@ -61,7 +61,7 @@ TEST_CASE("a broken skill costs only itself") {
   profile.write("skills/plain/SKILL.md", "# No header");
   const Run run = profile.run({"agent-card"});
   CHECK(each(run.json()["skills"], "id") == "good");
-  CHECK(each(hints(run.json())["gaps"], "reason") == "Skill files or folders that could not be used: 3.");
+  CHECK(each(hints(run.json())["gaps"], "count") == "3");
   CHECK_THAT(run.errors, says("cut.json is skipped: not valid JSON") && says("needs \"prompt\"") &&
                              says("plain/SKILL.md is skipped"));
 }
@@ -105,6 +105,7 @@ TEST_CASE("the card has the first 200 skills in order and counts the rest") {
   CHECK(each(card["skills"], "id").starts_with("urgent a B s1000"));
   CHECK(card["skills"].at(0)["description"].text() == std::string(499, 'd') + "…");
   CHECK(each(hints(card)["gaps"], "omitted") == "3");
+  CHECK(each(hints(card)["gaps"], "count") == "3");
   const Json listed = profile.json({"skills", "list", "--json"});
   CHECK(listed.at(0)["description"].text().size() == 600);
   CHECK_THAT(listed.at(200)["reason"].string(), says("first 200"));

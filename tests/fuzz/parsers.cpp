@@ -1,12 +1,13 @@
 #include "fuzz/parsers.hpp"
 
+#include "agents/tool_list.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
 #include "base/unicode.hpp"
+#include "cowork/envelope.hpp"
 #include "mcp/framing.hpp"
-#include "mcp/tool_list.hpp"
+#include "mcp/header_marks.hpp"
 #include "plugins/worker.hpp"
-#include "profile/envelope.hpp"
 #include "skills/front_matter.hpp"
 
 namespace cowork::test {
@@ -34,15 +35,15 @@ void parse(std::string_view parser, std::string_view input) {
     for (const Json &message : read_messages(input)) {
       const auto again = try_parse_json(pretty_json(message));
       require(again && canonical_json(*again) == canonical_json(message), "JSON reads back as it was written");
-      summarise_tools(message["result"]["tools"]);
+      summarise_tools(message["result"]["tools"], 0);
       has_sound_header_marks(message["result"]["tools"].at(0));
     }
   } else if (parser == "envelope") {
-    require(Envelope::parse(input).tag.size() == 16, "a tag has 16 bytes");
+    require(cowork_os::Envelope::parse(input).tag.size() == 16, "a tag has 16 bytes");
   } else {
     require(parser == "worker-output", "the parser exists");
     Outcome outcome;
-    WorkerOutput().feed(input, [&](Json event) { outcome.record(std::move(event)); });
+    WorkerOutput().feed(input, [&](Event event) { outcome.record(std::move(event)); });
   }
 }
 

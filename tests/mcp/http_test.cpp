@@ -43,8 +43,8 @@ std::string listed(const TestProfile &profile) { return each(first_connector(pro
 TEST_CASE("a probe refused at the HTTP level means the handshake", "[threads]") {
   const bool plain_404 = GENERATE(true, false);
   const MockHttp mock([&](const Heard &heard) {
-    return plain_404 && heard.body["method"].text() == "server/discover" ? Said{404, "<html>no session</html>"}
-                                                                         : with_session(heard);
+    return plain_404 && heard.body["method"].string() == "server/discover" ? Said{404, "<html>no session</html>"}
+                                                                           : with_session(heard);
   });
   const TestProfile profile;
   CHECK(refresh(profile, mock.url()).status == 0);
@@ -61,7 +61,7 @@ TEST_CASE("legal SSE is read however it is cut and a cut stream is resumed", "[t
   const MockHttp mock([&](const Heard &heard) {
     if (heard.header("last-event-id") == "7") return as_events(rest);
     Said said = with_session(heard);
-    if (heard.body["method"].text() != "tools/list") return said;
+    if (heard.body["method"].string() != "tools/list") return said;
     rest = concat(": note", end, "data: ", replace_all(said.body, ", \"result", concat(',', end, "data:\"result")), end,
                   end);
     return as_events(concat("id: 7", end, "retry: 10", end, "data:", end, end, cut ? "" : rest));
@@ -108,14 +108,14 @@ TEST_CASE("a refused notice stream or a lost session does not drop a working ser
   bool lost_once = false;
   const MockHttp mock([&](const Heard &heard) {
     if (heard.method == "GET") return Said{403};
-    return heard.body["method"].text() == "tools/list" && !std::exchange(lost_once, true) ? Said{404}
-                                                                                          : with_session(heard);
+    return heard.body["method"].string() == "tools/list" && !std::exchange(lost_once, true) ? Said{404}
+                                                                                            : with_session(heard);
   });
   const TestProfile profile;
   CHECK(refresh(profile, mock.url()).status == 0);
   Running watcher(profile.launch({"connectors", "watch"}));
   REQUIRE(eventually([&] { return std::ranges::count(mock.heard(), "GET", &Heard::method) > 0; }));
-  CHECK(first_connector(profile)["toolsSource"].text() == "live");
+  CHECK(first_connector(profile)["toolsSource"].string() == "live");
   CHECK_THAT(watcher.finish(SIGTERM).errors, !says("warning"));
 }
 

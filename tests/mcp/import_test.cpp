@@ -105,7 +105,7 @@ TEST_CASE("a bad entry or file costs only itself and no value is shown") {
   profile.configure("plugins.mcp.import = ['../broken.json', '../mixed.json', '../mixed.json']");
   const Run run = profile.run({"agent-card"});
   CHECK(each(hints(run.json())["connectors"], "id") == "good");
-  CHECK(each(hints(run.json())["gaps"], "section") == "connectors");
+  CHECK(each(hints(run.json())["gaps"], "subject") == "bad null good");
   CHECK_THAT(run.errors,
              says("broken.json: not valid JSON at line 2") && says("connector \"bad\": its args must be a list"));
   const std::string refreshed = profile.run({"connectors", "refresh"}).out;

@@ -64,7 +64,7 @@ TEST_CASE("a real server lists over HTTP as with the official client", "[threads
   Running watcher(profile.launch({"connectors", "watch"}));
   watcher.await_error("live, with");
   server.finish(SIGKILL);
-  CHECK(eventually([&] { return first_connector(profile)["toolsSource"].text() == "cached"; }));
+  CHECK(eventually([&] { return first_connector(profile)["toolsSource"].string() == "cached"; }));
   CHECK(watcher.finish(SIGTERM).status == 0);
 }
 

@@ -23,7 +23,7 @@ TEST_CASE("an awkward stdio server is listed in full and then stopped") {
   CAPTURE(scenario);
   const TestProfile profile;
   profile.configure(mock_table(profile, "a", scenario));
-  CHECK(first_connector(profile)["toolsSource"].text() == "none");
+  CHECK(first_connector(profile)["toolsSource"].string() == "none");
   CHECK_FALSE(is_present(mock_log(profile, "a")));
 
   const Run run = profile.run({"connectors", "refresh"});
@@ -31,7 +31,7 @@ TEST_CASE("an awkward stdio server is listed in full and then stopped") {
   CHECK(run.status == 0);
   CHECK(contains(run.errors, "repeats a page cursor") == (scenario == "stuck-cursor"));
   CHECK(first_connector(profile)["tools"].size() == tools);
-  CHECK(first_connector(profile)["toolsSource"].text() == "cached");
+  CHECK(first_connector(profile)["toolsSource"].string() == "cached");
   const std::string log = contents(mock_log(profile, "a"));
   CHECK(contains(log, "initialize") == (scenario != "stateless"));
   CHECK((contains(log, R"("result":{})") && contains(log, "-32601")) == (scenario == "asks-back"));
@@ -71,6 +71,36 @@ TEST_CASE("one odd tool discards no other and the digest follows the definitions
   CHECK(each(hints(profile.card())["gaps"], "section") == "connectors");
 }
 
+TEST_CASE("a connector whose tools are not known is a gap under its name") {
+  const TestProfile profile;
+  CoworkDatabase(profile).set("mcp",
+                              R"({"servers": [{"id": "1", "name": "Bent", "enabled": true, "command": "x", "args": 1},
+      {"id": "2", "name": "CANARY", "enabled": false, "command": "x", "args": 1}]})");
+  profile.write("cowork-host/cut.json", "{");
+  profile.configure(
+      mock_table(profile, "fresh", "plain") +
+      "[plugins.mcp.servers]\ncut.tools_file = 'cut.json'\nboth = {command = 'x', url = 'https://x.invalid'}");
+  const auto subjects = [&] { return each(hints(profile.card())["gaps"], "subject"); };
+  CHECK(subjects() == "Bent both cut fresh null");
+  CHECK(each(hints(profile.card())["connectors"], "name") == "cut fresh");
+  CHECK_THAT(profile.run({"agent-card"}).errors,
+             says("fresh: its tools have never been listed; run `cowork-host connectors refresh`"));
+  profile.run({"connectors", "refresh"});
+  CHECK(subjects() == "Bent both cut null");
+}
+
+TEST_CASE("a list that release 0.1.0 stored still counts") {
+  const TestProfile profile;
+  profile.configure("plugins.mcp.servers.a = {command = 'serve', args = ['-v']}");
+  profile.write(
+      "cowork-host/state/connectors/ca978112ca1bbdcafac231b39a23dc4d.json",
+      concat(
+          R"({"format":1,"digest":")", std::string(64, 'd'),
+          R"(","tools":[{"name":"t","readOnlyHint":true}],"nameless":0,)",
+          R"("id":"a","fingerprint":"91dfe5b3b0b019d7e7315bed4e43879940042f6a96d93229e517871f54349c11","listedAt":1800000000000})"));
+  CHECK(each(first_connector(profile)["tools"], "readOnly") == "true");
+}
+
 TEST_CASE("a failure keeps the last good list and another command discards it") {
   const TestProfile profile;
   profile.configure(mock_table(profile, "a", "plain"));
@@ -79,7 +109,7 @@ TEST_CASE("a failure keeps the last good list and another command discards it") 
   CHECK(profile.run({"connectors", "refresh"}).status == 1);
   CHECK(first_connector(profile)["tools"].size() == 2);
   profile.configure(mock_table(profile, "a", "banner"));
-  CHECK(first_connector(profile)["toolsSource"].text() == "none");
+  CHECK(first_connector(profile)["toolsSource"].string() == "none");
   CHECK(each(profile.json({"connectors", "list", "--json"}), "state") == "never connected");
 }
 

@@ -9,18 +9,27 @@
 #include "support/catch.hpp"
 
 namespace cowork::test {
+namespace {
 
-bool available(bool present, std::string_view what) {
-  if (present) return true;
-  if (!environment_variable("COWORK_TESTS_SKIP_NONE").empty()) FAIL("this test needs " << what);
-  std::cout << "SKIPPED: this test needs " << what << '\n';
-  return false;
+bool skipped = false;
+
+bool present_or_skipped(bool present, std::string_view what) {
+  if (!present) std::cout << "SKIPPED: this test needs " << what << '\n';
+  skipped = skipped || !present;
+  return present;
 }
 
-bool has_real_data() { return available(is_folder(data_folder()), "the real data in ../shared/data"); }
+}  // namespace
+
+bool available(bool present, std::string_view what) {
+  if (!present && !environment_variable("COWORK_TESTS_HAVE_ALL_TOOLS").empty()) FAIL("this test needs " << what);
+  return present_or_skipped(present, what);
+}
+
+bool has_real_data() { return present_or_skipped(is_folder(data_folder()), "the real data in ../shared/data"); }
 bool has_peers() { return available(is_folder(peers_folder() / "node_modules"), "the npm peers"); }
 
-std::string each(JsonView list, std::string_view key) {
+std::string each(const JsonView &list, std::string_view key) {
   std::vector<std::string> values;
   for (const JsonView item : list.items())
     values.push_back(item[key].is_string() ? item[key].string() : compact_json(item[key]));
@@ -29,4 +38,8 @@ std::string each(JsonView list, std::string_view key) {
 
 }  // namespace cowork::test
 
-int main(int count, char **words) { return Catch::Session().run(count, words); }
+int main(int count, char **words) {
+  constexpr int skip_return_code = 4;  // as CTest is told
+  if (Catch::Session().run(count, words) != 0) return 1;
+  return cowork::test::skipped ? skip_return_code : 0;
+}

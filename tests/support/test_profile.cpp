@@ -117,7 +117,7 @@ TestProfile::TestProfile() {
   home = root / "home";
   folder = root / "profile";
   fs::create_directory(home);
-  fs::create_directory(folder);
+  configure("");
   // Not the whole PATH, on which this machine may have a CoWork.
   const auto node = find_program("node", environment_variable("PATH"));
   fs::create_directory(root / "bin");

@@ -45,7 +45,7 @@ class Running {
   std::string out_;
 };
 
-/// A temporary folder with an empty HOME and a profile, in which the real binary runs.
+/// A temporary folder with an empty HOME and a profile with an empty config, in which the real binary runs.
 class TestProfile {
  public:
   TestProfile();

@@ -60,11 +60,15 @@ TEST_CASE("a diff tells risks from changes and from noise") {
 }
 
 TEST_CASE("a gap is a risk only when it widens") {
-  const auto with_gap = [](int count) {
-    return replace_all(reviewed, R"("model")", concat(R"("gaps": [{"reason": "Skipped: )", count, R"(."}], "model")"));
+  const auto with_gap = [](int count, std::string_view subject = "a") {
+    return replace_all(
+        reviewed, R"("model")",
+        concat(R"("gaps": [{"reason": "Skipped.", "subject": ")", subject, R"(", "count": )", count, R"(}], "model")"));
   };
+  CHECK(verdict(with_gap(2), with_gap(2)) == "same");
   CHECK(verdict(with_gap(2), with_gap(1)) == "change");
   CHECK(verdict(with_gap(2), with_gap(10)) == "risk");
+  CHECK(verdict(with_gap(2), with_gap(2, "b")) == "risk");
 }
 
 TEST_CASE("a model that stops being local is a risk") {
@@ -80,6 +84,13 @@ TEST_CASE("members that CoWork's own card never had are not changes") {
   const std::string theirs = replace_all(reviewed, R"("toolsSource": "cached", "definitionsDigest": "d1", "tools": [])",
                                          R"("tools": [{"name": "t", "readOnly": false, "destructive": false}])");
   CHECK(verdict(theirs, ours) == "same");
+
+  const std::string fuller =
+      replace_all(replace_all(ours, R"("model")", R"("gaps": [{"reason": "r"}], "model")"), R"("builtInTools": [)",
+                  R"("builtInTools": [{"name": "unrated", "readOnly": null}, )");
+  const auto named_cowork = [](std::string_view card) { return replace_all(card, R"("A")", R"("CoWork OS")"); };
+  CHECK(verdict(named_cowork(theirs), named_cowork(fuller)) == "same");
+  CHECK(verdict(theirs, fuller) == "risk");
 }
 
 }  // namespace cowork::test

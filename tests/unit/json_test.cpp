@@ -7,6 +7,19 @@
 
 namespace cowork::test {
 
+// A view of a temporary would dangle.
+static_assert(std::is_convertible_v<Json &, JsonView> && !std::is_convertible_v<Json, JsonView>);
+static_assert(!std::is_assignable_v<JsonView &, Json>);
+static_assert(std::is_same_v<decltype(Json()["a"]), Json> && std::is_same_v<decltype(Json().at(0)), Json>);
+template <typename Value>
+concept HasText = requires { std::declval<Value>().text(); };
+static_assert(HasText<Json &> && !HasText<Json>);
+
+TEST_CASE("the canonical form sorts by UTF-16 and escapes only what it must") {
+  CHECK(json(R"({"\ufb33": 1, "\ud83d\ude00": 2, "b": "\u001f\n\/é", "B": [1E3]})") ==
+        "{\"B\":[1000],\"b\":\"\\u001f\\n/é\",\"😀\":2,\"\ufb33\":1}");
+}
+
 TEST_CASE("numbers that RapidJSON alone misreads come back exact") {
   CHECK(json("[0e100, 0.30000000000000004, 3.0, 1e21, 1e-7, 0.000001, -0.0]") ==
         "[0,0.30000000000000004,3,1e+21,1e-7,0.000001,0]");

@@ -1,9 +1,9 @@
 #include "fuzz/parsers.hpp"
 
-#include "base/clock.hpp"
+#include "base/iso_time.hpp"
 #include "base/unicode.hpp"
+#include "cowork/locate.hpp"
 #include "net/web_address.hpp"
-#include "profile/locate.hpp"
 #include "skills/front_matter.hpp"
 #include "support/catch.hpp"
 
@@ -33,17 +33,24 @@ TEST_CASE("a SKILL.md with no usable header is refused with the cause") {
 }
 
 TEST_CASE("ISO times are read with their offsets and nothing ambiguous is") {
-  const auto text =
-      GENERATE("2026-10-15T08:30:00Z", "2026-10-15T10:30:00.000+02:00", "2026-10-15 08:30", "2026-10-15T03:00:00-0530");
+  const auto text = GENERATE("2026-10-15T08:30:00Z", "2026-10-15T10:30:00.000+02:00", "2026-10-15 08:30",
+                             "2026-10-15T10:30+02:00", "2026-10-15T08:30:00.0004Z", "2026-10-15T03:00:00-0530");
   CHECK(parse_iso_time(text) == 1792053000000);
   for (const auto *bad : {"01/02/2026", "01-02-26", "2026-02-30", "2026-10-15T08:30:00 CEST", ""})
     CHECK_FALSE(parse_iso_time(bad));
 }
 
 TEST_CASE("profile ids are spelt as CoWork spells them") {
-  CHECK(normalised_profile_id("  My Work/../Team! ") == "my-work-..-team");
-  CHECK(normalised_profile_id("..") == "default");
-  CHECK(normalised_profile_id(std::string(70, 'a')).size() == 64);
+  CHECK(cowork_os::normalised_profile_id("  My Work/../Team! ") == "my-work-..-team");
+  CHECK(cowork_os::normalised_profile_id("..") == "default");
+  CHECK(cowork_os::normalised_profile_id(std::string(70, 'a')).size() == 64);
+}
+
+TEST_CASE("releases compare by number and a candidate counts as its release") {
+  CHECK(cowork_os::is_after("0.10.0", "0.5.51"));
+  CHECK(cowork_os::is_after("", "0.5.51"));
+  for (const auto *release : {"0.5.9", "0.5.51", "0.5.51-rc.1", "0.5.51+build7"})
+    CHECK_FALSE(cowork_os::is_after(release, "0.5.51"));
 }
 
 TEST_CASE("a URL keeps its escapes and a reference stays on its origin") {

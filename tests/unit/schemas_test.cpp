@@ -64,7 +64,7 @@ Schema schema_in(const Path &file) { return Schema(parse_json(contents(source_fo
 TEST_CASE("each rule of each schema refuses a value") {
   const std::string file = GENERATE("card/schemas/card", "card/schemas/skills", "card/schemas/built-in-tools",
                                     "card/schemas/connectors", "card/schemas/model", "card/schemas/extension",
-                                    "card/schemas/tool-hints", "card/schemas/config", "plugins/describe");
+                                    "card/schemas/tool-hints", "setup/config", "plugins/describe");
   const Schema schema = schema_in("core/" + file + ".schema.json");
   CHECK(violations_text(schema.violations(example_of(schema, schema.root()))).empty());
   for (const Json &value : spoilt(schema, schema.root())) {

@@ -66,6 +66,15 @@ struct cowork_call {
 
   /* Not 0 once the user has asked to stop. Return within half a second of that. */
   int32_t (*cancelled)(cowork_call *call);
+
+  /* The members below came after release 0.1.0, so check `size` first. */
+
+  /* A `report` at COWORK_WARNING with what the user can do about it, which `doctor` shows apart. */
+  void (*warn)(cowork_call *call, cowork_text cause, cowork_text remedy);
+
+  /* A `gap` with the public name of what it is about, or an empty `subject`, and with how many
+   * things it stands for, or 0. Keep both out of `reason`, so that `diff` can tell that it grew. */
+  void (*gap_about)(cowork_call *call, cowork_text reason, cowork_text subject, uint32_t count);
 };
 
 /* The plugin owns this table, and it stays unchanged for the life of the process. */

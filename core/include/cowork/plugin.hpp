@@ -38,8 +38,22 @@ class Call {
   void reply(std::string_view json) const { call_->reply(call_, to_text(json)); }
   void note(std::string_view message) const { call_->report(call_, COWORK_NOTE, to_text(message)); }
   void warn(std::string_view message) const { call_->report(call_, COWORK_WARNING, to_text(message)); }
+  void warn(std::string_view cause, std::string_view remedy) const {
+    if (call_->size <= offsetof(cowork_call, warn)) {
+      warn(std::string(cause).append("; ").append(remedy));
+    } else {
+      call_->warn(call_, to_text(cause), to_text(remedy));
+    }
+  }
   void error(std::string_view message) const { call_->report(call_, COWORK_ERROR, to_text(message)); }
   void gap(std::string_view public_reason) const { call_->gap(call_, to_text(public_reason)); }
+  void gap(std::string_view public_reason, std::string_view subject, uint32_t count = 0) const {
+    if (call_->size <= offsetof(cowork_call, gap_about)) {
+      gap(public_reason);
+    } else {
+      call_->gap_about(call_, to_text(public_reason), to_text(subject), count);
+    }
+  }
   void depends_on(std::string_view path) const { call_->depends_on(call_, to_text(path)); }
   void expires_in(uint32_t seconds) const { call_->expires_in(call_, seconds); }
   void progress(uint32_t done, uint32_t total, std::string_view label) const {

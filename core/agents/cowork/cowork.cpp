@@ -1,0 +1,173 @@
+#include "cowork.hpp"
+
+#include "answers.hpp"
+#include "base/parallel.hpp"
+#include "base/unicode.hpp"
+#include "database.hpp"
+#include "locate.hpp"
+#include "settings.hpp"
+
+namespace cowork::cowork_os {
+namespace {
+
+constexpr std::string_view only_manifests =
+    "CoWork uses a SKILL.md only through a manifest; import the folder in CoWork";
+
+class Cowork final : public Agent {
+ public:
+  Cowork(Places places, Watch watch) : places_(std::move(places)), watch_(std::move(watch)) {}
+
+  [[nodiscard]] Known<Identity> identity() const override {
+    require_profile();
+    Known<Identity> known{Identity{
+        std::string(product_name),
+        "CoWork OS is an AI coworker that runs on its user's machine. It does not take tasks over A2A: this card only "
+        "tells what it can do, how its tools behave and what its model costs.",
+        clip(places_.installed_version, 60), "https://github.com/CoWork-OS/CoWork-OS"}};
+    // With a config, a plain folder is meant as a profile. Its stamp moves when the database comes.
+    watch_(places_.profile);
+    if (places_.config_file.empty() && !Database::exists_in(places_.profile)) {
+      known.lacks({"The profile has neither CoWork's database nor a config, so its settings are not known."},
+                  Problem(places_.profile, " has no ", Database::file_name, " and no cowork-host/config.toml",
+                          Remedy("name CoWork's data folder with --user-data-dir, or start CoWork once")));
+    }
+    return known;
+  }
+
+  [[nodiscard]] Known<std::vector<SkillSource>> skill_sources() const override {
+    require_profile();
+    const bool is_in_use = has_database();
+    Known<std::vector<SkillSource>> sources{std::vector<SkillSource>()};
+    if (const Path bundled = bundled_skills_folder(places_.installation, watch_); !bundled.empty()) {
+      sources.value->push_back({"installation", bundled, only_manifests});
+    } else if (is_in_use || !places_.installation.empty()) {
+      sources.lacks(
+          {"CoWork's installation was not found, so its bundled skills are missing and the built-in tools may "
+           "be another release's."},
+          Problem("CoWork's installation was not found, so its bundled skills are missing",
+                  Remedy("name the folder that holds resources/skills with --cowork-dir or [cowork] install_dir")));
+    }
+    if (is_in_use) add_external_folders(sources);
+    sources.value->push_back({"profile", places_.profile / "skills", is_in_use ? only_manifests : "", false, true});
+    return sources;
+  }
+
+  [[nodiscard]] Known<std::vector<BuiltInTool>> tools() const override {
+    require_profile();
+    return {built_in_tools(places_.installed_version)};
+  }
+
+  [[nodiscard]] Known<std::vector<ConnectorDefinition>> connectors(ConnectorDetail detail) const override {
+    require_profile();
+    if (!has_database()) return {std::vector<ConnectorDefinition>()};
+    return read_connectors(places_.profile, detail);
+  }
+
+  [[nodiscard]] Known<Permissions> permissions() const override {
+    if (!has_database()) return {};
+    const Setting mode = derived_setting(places_.profile, "permissions", "permission mode", [](JsonView row) {
+      return Json(clip(row["defaultMode"].text_or("dangerous_only"), 60));
+    });
+    if (mode.readable()) return {Permissions{mode.value.string()}};
+    return mode.unknown<Permissions>("its permission mode is not known.", "look the mode up in CoWork");
+  }
+
+  [[nodiscard]] Known<ModelChoice> model() const override {
+    return has_database() ? read_model_choice(places_.profile, places_.installed_version) : Known<ModelChoice>();
+  }
+
+  [[nodiscard]] std::vector<Path> price_catalogs() const override {
+    std::vector<Path> files;
+    if (!places_.installation.empty()) files.push_back(places_.installation / "src/shared/model-metadata.json");
+    if (!places_.profile.empty()) files.push_back(places_.profile / "model-metadata-cache.json");
+    return files;
+  }
+
+  [[nodiscard]] Known<std::vector<Task>> history(const HistoryQuery &query) const override {
+    if (!has_database()) return {};
+    return {read_history(places_.profile, query)};
+  }
+
+  [[nodiscard]] std::vector<ModelUse> models_used(size_t count) const override {
+    return has_database() ? read_models_used(places_.profile, count) : std::vector<ModelUse>();
+  }
+
+  [[nodiscard]] std::optional<OwnPublishing> own_publishing() const override {
+    OwnPublishing publishing{"coworkPublishes", control_plane_publishes()};
+    if (!publishing.is_on) {
+      publishing.advice =
+          "CoWork's own Control Plane may publish a card too: its setting cannot be read. Check it in CoWork.";
+    } else if (*publishing.is_on) {
+      publishing.advice = "CoWork's own Control Plane has publishing on. Turn that off in CoWork, and restart it.";
+    }
+    return publishing;
+  }
+
+  [[nodiscard]] std::vector<Diagnosis> diagnose() const override {
+    require_profile();
+    const bool is_in_use = has_database();
+    std::vector<Diagnosis> rows = {
+        {"profile", concat(places_.profile, is_in_use ? " (with CoWork's database)" : " (a plain folder)")}};
+    if (!places_.installation.empty()) {
+      const std::string &version = places_.installed_version;
+      rows.push_back(
+          {"installation", concat(places_.installation, " (version ", version.empty() ? "unknown" : version, ')')});
+    } else if (is_in_use) {
+      rows.push_back({"installation", "not found", "name it with --cowork-dir or [cowork] install_dir"});
+    }
+    if (!is_in_use) return rows;
+    constexpr std::array categories = {"llm", "mcp", "skills", "controlplane"};
+    const size_t first = rows.size();
+    rows.resize(first + categories.size());
+    side_by_side(categories.size(), categories.size(),
+                 [&](size_t i) { rows[first + i] = diagnose_setting(places_.profile, categories.at(i)); });
+    return rows;
+  }
+
+ private:
+  void require_profile() const {
+    if (places_.profile.empty()) throw no_profile_error();
+  }
+
+  [[nodiscard]] bool has_database() const {
+    if (places_.profile.empty()) return false;
+    for (const Path &file : settings_files(places_.profile)) watch_(file);
+    return Database::exists_in(places_.profile);
+  }
+
+  void add_external_folders(Known<std::vector<SkillSource>> &sources) const {
+    const Setting setting = derived_setting(places_.profile, "skills", "skill folders", [](JsonView row) {
+      return Json(row["externalSkillDirectories"].strings());
+    });
+    if (!setting.readable()) {
+      setting.explain_in(sources, "skills in its external folders are missing.",
+                         "if CoWork has external skill folders, list them under [plugins.skills] dirs");
+    }
+    for (const std::string &folder : setting.value.strings()) {
+      if (!trim(folder).empty())
+        sources.value->push_back({"external", resolve_path(trim(folder), places_.profile), only_manifests});
+    }
+  }
+
+  [[nodiscard]] std::optional<bool> control_plane_publishes() const {
+    try {
+      if (!has_database()) return false;
+      return derived_setting(places_.profile, "controlplane", "control plane",
+                             [](JsonView row) { return Json(row["publishAgentCard"].is_true()); })
+          .value.boolean();
+    } catch (const Error &) {
+      return std::nullopt;
+    }
+  }
+
+  Places places_;
+  Watch watch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Agent> open(Places places, Watch watch) {
+  return std::make_unique<Cowork>(std::move(places), std::move(watch));
+}
+
+}  // namespace cowork::cowork_os

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "base/json.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace cowork::cowork_os {
+
+/// A query's rows, one at a time. Texts are valid until the next step.
+class Rows {
+ public:
+  /// Starts again with a text or number for ?1, ?2, ...
+  template <typename... Values>
+  Rows &with(const Values &...values) {
+    restart();
+    int index = 0;
+    (bind(++index, values), ...);
+    return *this;
+  }
+  bool next();
+  [[nodiscard]] std::string_view text(int column) const;
+  [[nodiscard]] int64_t integer(int column) const;
+  [[nodiscard]] double real(int column) const;
+
+ private:
+  friend class Database;
+  explicit Rows(sqlite3_stmt *statement);
+  void restart();
+  void bind(int index, std::string_view text);
+  void bind(int index, int64_t number);
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt *)> statement_;
+};
+
+/// CoWork's database, which is only ever read.
+class Database {
+ public:
+  static constexpr std::string_view file_name = "cowork-os.db";
+  static Path file_in(const Path &profile) { return profile / file_name; }
+  static bool exists_in(const Path &profile);
+  /// The files that a commit can change.
+  static std::array<Path, 2> files_in(const Path &profile);
+
+  /// Runs `reader` on one consistent state. It runs again if CoWork wrote meanwhile, so it must
+  /// start from nothing each time. Errors name the database.
+  static void read(const Path &profile, const std::function<void(Database &)> &reader);
+
+  Rows query(const std::string &sql);
+  bool has_table(std::string_view name);
+
+ private:
+  Database(const Path &file, bool immutable);
+  std::unique_ptr<sqlite3, int (*)(sqlite3 *)> connection_;
+};
+
+/// Like cached(), for a result that comes from a profile's database, for as long as that is not written.
+/// Merely opening it takes a third of a run, since SQLite must parse CoWork's 790 schema objects.
+Json cached_until_written(const Path &profile, std::string_view slot, std::string_view other_inputs,
+                          const std::function<Json()> &compute);
+
+}  // namespace cowork::cowork_os

@@ -1,0 +1,76 @@
+#include "envelope.hpp"
+
+#include <openssl/evp.h>
+
+#include <future>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "base/base64.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace cowork::cowork_os {
+namespace {
+
+constexpr size_t block_bytes = 16;  // CoWork's IV too, not GCM's usual 12
+
+std::string derive_key(const std::string &password, const std::string &salt, int rounds) {
+  std::string key(32, '\0');
+  if (PKCS5_PBKDF2_HMAC(password.data(), static_cast<int>(password.size()), bytes_of(salt),
+                        static_cast<int>(salt.size()), rounds, EVP_sha512(), static_cast<int>(key.size()),
+                        writable_bytes_of(key)) != 1) {
+    throw Error("OpenSSL could not derive its key");
+  }
+  return key;
+}
+
+/// All `app:` rows of a profile share one key, so threads wait for one derivation. Kept in memory only.
+std::string shared_key(const std::string &password, const std::string &salt, int rounds) {
+  static std::mutex mutex;
+  static std::map<std::pair<std::string, std::string>, std::shared_future<std::string>> keys;
+  std::unique_lock lock(mutex);
+  if (keys.size() > 16) keys.clear();
+  auto &slot = keys[{password, salt}];
+  if (!slot.valid()) slot = std::async(std::launch::deferred, derive_key, password, salt, rounds);
+  const auto key = slot;
+  lock.unlock();
+  return key.get();
+}
+
+}  // namespace
+
+Envelope Envelope::parse(std::string_view stored) {
+  const bool salted = stored.starts_with("app2:");
+  const auto fields = split(stored, ':');
+  if (!wraps(stored) || fields.size() != (salted ? 5 : 4)) throw Error("the row has the wrong number of fields");
+  size_t next = 1;
+  const auto take = [&](bool one_block) {
+    auto bytes = from_base64(fields[next++]);
+    if (!bytes || (one_block && bytes->size() != block_bytes)) throw Error("the row has a malformed field");
+    return std::move(*bytes);
+  };
+  return {.salt = salted ? take(true) : "", .iv = take(true), .tag = take(true), .ciphertext = take(false)};
+}
+
+std::string Envelope::open(const std::string &machine_id) const {
+  // The machine id is the salt in the older form, and the password in the newer.
+  const std::string key = salt.empty() ? shared_key("cowork-os-secure-settings-v1", machine_id, 100'000)
+                                       : shared_key(machine_id, salt, 210'000);
+  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX *)> cipher(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  std::string plaintext(ciphertext.size(), '\0');
+  std::string expected_tag = tag;
+  int size = 0;
+  const bool opened = EVP_DecryptInit_ex(cipher.get(), EVP_aes_256_gcm(), nullptr, nullptr, nullptr) == 1 &&
+                      EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_IVLEN, block_bytes, nullptr) == 1 &&
+                      EVP_DecryptInit_ex(cipher.get(), nullptr, nullptr, bytes_of(key), bytes_of(iv)) == 1 &&
+                      EVP_DecryptUpdate(cipher.get(), writable_bytes_of(plaintext), &size, bytes_of(ciphertext),
+                                        static_cast<int>(ciphertext.size())) == 1 &&
+                      EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_TAG, block_bytes, expected_tag.data()) == 1 &&
+                      EVP_DecryptFinal_ex(cipher.get(), writable_bytes_of(plaintext) + size, &size) == 1;
+  if (!opened) throw Error("the row does not decrypt with this profile's .cowork-machine-id");
+  return plaintext;
+}
+
+}  // namespace cowork::cowork_os

@@ -1,0 +1,122 @@
+#include "locate.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "base/wording.hpp"
+#include "database.hpp"
+
+namespace cowork::cowork_os {
+namespace {
+
+std::vector<Path> default_roots() {
+  std::vector<Path> roots;
+  if (const Path config = xdg_folder("XDG_CONFIG_HOME", ".config"); !config.empty())
+    roots.push_back(config / "cowork-os");
+  if (const Path home = home_folder(); !home.empty()) roots.push_back(home / ".cowork");
+  return roots;
+}
+
+Path usable(const Path &folder) {
+  if (!is_utf8(folder.native()))
+    throw Error(folder, ": the path is not UTF-8", Remedy("rename the folder or link to it"));
+  return folder;
+}
+
+Json package_of(const Path &folder, const Watch &watch) {
+  watch(folder / "package.json");
+  return read_json_file(folder / "package.json", limits::config_bytes).value_or(Json());
+}
+
+}  // namespace
+
+std::string normalised_profile_id(std::string_view id) {
+  std::string normal;
+  for (const char c : ascii_lower(trim(id))) {
+    const bool kept = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '.' || c == '_';
+    if (kept || !normal.ends_with('-')) normal += kept ? c : '-';
+  }
+  normal.erase(0, normal.find_first_not_of("-_."));
+  normal.resize(std::min<size_t>(normal.find_last_not_of("-_.") + 1, 64));
+  return normal.empty() ? "default" : normal;
+}
+
+Profile find_profile(const GlobalOptions &options, const Watch &watch) {
+  const std::string root(trim(options.value("user-data-dir")));
+  const std::string id = normalised_profile_id(options.value("profile"));
+  std::vector<Path> searched = root.empty() ? default_roots() : std::vector{resolve_path(root, {})};
+  for (Path &folder : searched) {
+    folder = usable(id == "default" ? folder : folder / "profiles" / id);
+    watch(folder);
+  }
+  auto found = std::ranges::find_if(searched, Database::exists_in);
+  if (found == searched.end()) found = std::ranges::find_if(searched, is_folder);
+  if (found != searched.end()) return {*found, !root.empty() || !options.value("profile").empty()};
+  if (id != "default")
+    throw Error("there is no profile \"", id, "\" at ", paths_text(searched),
+                Remedy("check --profile or COWORK_PROFILE"));
+  if (!root.empty())
+    throw Error(searched.front(), ": no such folder", Remedy("check --user-data-dir or COWORK_USER_DATA_DIR"));
+  return {};
+}
+
+Error no_profile_error() {
+  const auto roots = default_roots();
+  return Error("no CoWork profile was found", roots.empty() ? ", as HOME is not set" : " at " + paths_text(roots),
+               Remedy("name one with --user-data-dir, or describe another agent in a --config file with "
+                      "[cowork] enabled = false"));
+}
+
+Path profile_around(const Path &file) {
+  // The file itself may be a link, into a folder of dotfiles.
+  const Path folder = real_path(file.parent_path());
+  for (const Path &root : default_roots()) {
+    const Path inside = folder.lexically_relative(real_path(root));
+    const std::vector<Path> steps(inside.begin(), inside.end());
+    if (steps.empty() || steps[0] == "..") continue;
+    return steps[0] == "profiles" && steps.size() > 1 ? root / steps[0] / steps[1] : root;
+  }
+  return {};
+}
+
+Installation find_installation(const GlobalOptions &options, const Config &config, const Watch &watch) {
+  Path named;
+  if (const auto written = config["cowork"]["install_dir"].text(); !written.empty())
+    named = resolve_path(written, config.file.parent_path());
+  if (const auto given = options.value("cowork-dir"); !given.empty()) named = resolve_path(given, {});
+  if (!named.empty()) {
+    if (!is_folder(named)) throw Error(named, ": no such folder", Remedy("check --cowork-dir or [cowork] install_dir"));
+    return {usable(named), package_of(named, watch)["version"].string()};
+  }
+  const auto program = find_program("cowork", environment_variable("PATH"));
+  if (!program) return {};
+  std::error_code ignored;
+  for (Path folder = std::filesystem::canonical(*program, ignored).parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const Json package = package_of(folder, watch);
+    if (package["name"].text() == "cowork-os") return {usable(folder), package["version"].string()};
+  }
+  return {};
+}
+
+Path bundled_skills_folder(const Path &installation, const Watch &watch) {
+  if (installation.empty()) return {};
+  watch(installation / "resources");
+  // The second is the layout when the named folder is a packaged app's resources.
+  for (const char *below : {"resources/skills", "skills"}) {
+    if (is_folder(installation / below)) return installation / below;
+  }
+  return {};
+}
+
+bool is_after(std::string_view release, std::string_view other) {
+  const std::string plain(release.substr(0, release.find_first_of("-+")));
+  return release.empty() || strverscmp(plain.c_str(), std::string(other).c_str()) > 0;
+}
+
+}  // namespace cowork::cowork_os

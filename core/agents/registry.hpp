@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "agents/agent.hpp"
+#include "base/stamp.hpp"
+#include "setup/config.hpp"
+#include "setup/options.hpp"
+#include "setup/places.hpp"
+
+// The only way from outside this folder to a particular agent.
+namespace cowork {
+
+struct ChosenAgent {
+  Places places;
+  Config config;
+};
+
+/// Settles which agent a run is about. Throws if a named path is missing or the config is wrong.
+/// That the agent is not there at all shows only once it is asked, as some commands need none.
+ChosenAgent choose_agent(const GlobalOptions &options, const Watch &watch = unwatched);
+
+/// Where the state may be when choose_agent() fails for a broken config, the likeliest first.
+std::vector<StateFolder> possible_state_folders(const GlobalOptions &options);
+
+/// Options that lead to `places` again, even if another profile appears.
+GlobalOptions pinned_to(const Places &places, GlobalOptions options);
+
+/// Reads nothing yet.
+std::unique_ptr<Agent> open_agent(const Places &places, Watch watch = unwatched);
+
+/// The JSON in a file or an answer, less whatever an agent's own command puts around a card.
+Json parse_card(std::string_view bytes);
+
+/// Whether an agent made the card itself, from these params of our extension. Such a card knows
+/// no gaps, and leaves out the tools that have no hints.
+bool is_agents_own_card(JsonView card, JsonView tool_hints);
+
+}  // namespace cowork

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace cowork {
+
+/// An ended task on one model.
+struct Task {
+  int64_t time_ms = 0;  // of its latest call
+  bool completed = false;
+  double cost_usd = -1;    // negative if not recorded
+  double duration_ms = 0;  // not positive if not recorded
+  std::string provider;    // empty if not recorded
+};
+
+struct HistoryQuery {
+  std::string model;
+  size_t count = SIZE_MAX;  // of the latest tasks
+};
+
+struct ModelUse {
+  std::string model;
+  int64_t time_ms = 0;
+};
+
+}  // namespace cowork

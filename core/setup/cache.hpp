@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "base/json.hpp"
+
+namespace cowork {
+
+/// What `compute` gave the last time `slot` was filled from `inputs` by this version, or else its
+/// result now. A slot holds one value, so the cache does not grow. `inputs` are stored only as a
+/// hash, and the value must hold no secret. A missing, damaged or unwritable cache costs only time.
+/// `compute` must throw if it fails, so that a failure is never kept.
+Json cached(std::string_view slot, std::string_view inputs, const std::function<Json()> &compute);
+
+}  // namespace cowork

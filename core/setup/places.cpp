@@ -1,0 +1,32 @@
+#include "setup/places.hpp"
+
+#include <array>
+
+namespace cowork {
+namespace {
+
+constexpr auto path_members = std::to_array<std::pair<std::string_view, Path Places::*>>({
+    {"projectDir", &Places::project},
+    {"profileDir", &Places::profile},
+    {"installDir", &Places::installation},
+    {"stateDir", &Places::state_dir},
+    {"configFile", &Places::config_file},
+});
+
+}  // namespace
+
+Json Places::as_request() const {
+  Json request = Json::object({{"agent", agent},
+                               {"coworkEnabled", agent == "cowork"},
+                               {"installVersion", Json::text_or_null(installed_version)}});
+  for (const auto &[key, path] : path_members) request.add(key, Json::text_or_null((this->*path).native()));
+  return request;
+}
+
+Places Places::from_request(JsonView request) {
+  Places places{.agent = request["agent"].string(), .installed_version = request["installVersion"].string()};
+  for (const auto &[key, path] : path_members) places.*path = request[key].text();
+  return places;
+}
+
+}  // namespace cowork

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/environment.hpp"
+#include "setup/state.hpp"
+
+namespace cowork {
+
+/// Which agent a run is about, and where its things and ours are. A path is empty if there is none.
+struct Places {
+  std::string agent;
+  Path project, profile, installation;
+  std::string installed_version;
+  Path config_file, state_dir;
+
+  [[nodiscard]] StateFolder state() const { return {state_dir, profile}; }
+  /// A path as written in the config.
+  [[nodiscard]] Path config_path(std::string_view written) const {
+    return resolve_path(written, config_file.parent_path());
+  }
+
+  /// The members of a plugin's request that say this.
+  [[nodiscard]] Json as_request() const;
+  static Places from_request(JsonView request);
+};
+
+}  // namespace cowork

@@ -1,0 +1,77 @@
+#include "quote.hpp"
+
+#include "model_id.hpp"
+
+namespace cowork {
+namespace {
+
+using Entry = ModelChoice::Entry;
+
+/// The config's choice of model, completed by the agent's.
+struct Defaults {
+  std::string provider, model;
+  ModelChoice agents;
+
+  [[nodiscard]] bool names(const std::string &other) const {
+    return other == model ||
+           (seller_of(provider) == "anthropic" && (other == "claude-" + model || "claude-" + other == model));
+  }
+};
+
+Defaults read_defaults(const Request &request) {
+  Defaults defaults{request.config()["provider"].string(), std::string(trim(request.config()["model"].text()))};
+  auto &[provider, model, agents] = defaults;
+  // A local provider's address is only in the agent's settings.
+  if (!provider.empty() && !model.empty() && !is_local_provider(seller_of(provider))) return defaults;
+
+  Known<ModelChoice> known = request.agent().model();
+  // With a model in the config, unreadable settings leave no gap.
+  agents = (model.empty() ? request.take(std::move(known)) : std::move(known.value)).value_or(ModelChoice());
+  if (provider.empty() && !model.empty()) provider = agents.first_with(&Entry::model, model).provider;
+  if (provider.empty() && !agents.entries.empty()) provider = agents.entries.front().provider;
+  if (model.empty()) model = agents.first_with(&Entry::provider, provider).model;
+  return defaults;
+}
+
+std::optional<Price> stated_price(const Request &request, const std::string &model, const std::string &provider) {
+  const JsonView config = request.config();
+  const Path &config_file = request.places().config_file;
+  const auto input = config["input_per_1m"].number();
+  const auto output = config["output_per_1m"].number();
+  const std::string_view price_class = config["class"].text_or(input || output ? "metered" : "");
+  if (price_class.empty()) return std::nullopt;
+  if (input.has_value() != (price_class == "metered") || output.has_value() != input.has_value()) {
+    throw Error(config_file, ": under [plugins.model-pricing], a metered model needs both input_per_1m and ",
+                "output_per_1m, and any other class neither");
+  }
+  return Price{model,       provider,
+               price_class, {input.value_or(0), output.value_or(0), ""},
+               config_file, price_class == "unknown" ? "the config says so" : ""};
+}
+
+}  // namespace
+
+Price quote_price(const Request &request, std::string model, std::string provider) {
+  const PriceBook book = PriceBook::read(request);
+  const Defaults defaults = read_defaults(request);
+  if (model.empty()) model = defaults.model;
+  if (model.empty()) {
+    if (request.config()["class"].exists() || request.config()["input_per_1m"].exists()) {
+      request.warn(Problem(request.places().config_file, ": the price under [plugins.model-pricing] is for no model",
+                           Remedy("set model there too")));
+    }
+    return {.provider = defaults.provider, .why_unknown = "no model is set"};
+  }
+  const bool is_default = defaults.names(model) && (provider.empty() || defaults.provider.empty() ||
+                                                    seller_of(provider) == seller_of(defaults.provider));
+  if (provider.empty() && is_default) provider = defaults.provider;
+  if (provider.empty()) provider = defaults.agents.first_with(&Entry::model, model).provider;
+
+  if (auto stated = is_default ? stated_price(request, model, provider) : std::nullopt) return *stated;
+  const Entry chosen = defaults.agents.first_with(&Entry::provider, provider);
+  if ((chosen.model == model || is_local_provider(provider)) && !chosen.why_unpriced.empty())
+    return {.model = model, .provider = provider, .why_unknown = chosen.why_unpriced};
+  return book.look_up(provider, model);
+}
+
+}  // namespace cowork
