@@ -11,7 +11,7 @@ add_executable(mock-mcp mcp/mock_server.cpp)
 target_link_libraries(mock-mcp PRIVATE cowork_base)
 
 add_library(test_support STATIC support/cowork_database.cpp support/sockets.cpp support/test_profile.cpp)
-target_link_libraries(test_support PUBLIC cowork_base Poco::Net PRIVATE SQLite::SQLite3)
+target_link_libraries(test_support PUBLIC cowork_setup Poco::Net PRIVATE SQLite::SQLite3)
 set(COWORK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real inputs; the tests that need them are skipped without")
 target_compile_definitions(test_support PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" DATA_FOLDER="${COWORK_SHARED_DATA}")

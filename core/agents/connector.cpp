@@ -1,7 +1,5 @@
 #include "agents/connector.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
 #include "base/digest.hpp"
@@ -81,11 +79,23 @@ Connection remote_connection(JsonView entry, JsonView url, std::string transport
 
 }  // namespace
 
-bool ToolFilter::shows(std::string_view tool) const {
-  if (only && std::ranges::find(*only, tool) == only->end()) return false;
-  return std::ranges::none_of(hidden, [&](const Pattern &pattern) {
-    return fnmatch(pattern.glob.c_str(), concat(pattern.prefix, tool).c_str(), 0) == 0;
-  });
+std::vector<std::string> split_command(std::string_view line) {
+  std::vector<std::string> words(1);
+  char quote = 0;
+  for (size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    if (c == '\\' && at + 1 < line.size() && contains("\"' \t", line.substr(at + 1, 1))) {
+      words.back() += line[++at];
+    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else if (quote == 0 && (c == ' ' || c == '\t')) {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  std::erase(words, "");
+  return words;
 }
 
 std::string Connection::fingerprint() const {
@@ -97,10 +107,10 @@ std::string Connection::fingerprint() const {
 void ConnectorDefinition::reach_by(Connection way) {
   connection = std::move(way);
   fingerprint = connection.fingerprint();
+  has_settings = !connection.env.empty() || !connection.headers.empty();
 }
 
 bool ConnectorDefinition::answers_to(std::string_view given) const {
-  if (!name_marks.empty()) return std::ranges::count(name_marks, name_mark(given)) > 0;
   return equals_ignoring_case(id, given) || equals_ignoring_case(name, given);
 }
 

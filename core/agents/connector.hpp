@@ -3,7 +3,9 @@
 #include <map>
 #include <vector>
 
+#include "agents/tool_filter.hpp"
 #include "agents/tool_list.hpp"
+#include "agents/variables.hpp"
 #include "base/text.hpp"
 #include "setup/report.hpp"
 
@@ -32,9 +34,10 @@ struct Connection {
   std::string url, bearer_variable;
   Texts headers, header_variables;
 
-  Path folder;            // where relative paths start; the home folder if empty
-  std::string variables;  // their syntax, as in clients.toml
-  double timeout_s = 60;  // a first start through npx downloads the server
+  Path folder;  // where relative paths start; the home folder if empty
+  VariableRules variables;
+  bool splits_command = false;  // its client takes arguments in the command too
+  double timeout_s = 60;        // a first start through npx downloads the server
 
   bool operator==(const Connection &) const = default;
   [[nodiscard]] bool is_given() const { return transport != "none"; }
@@ -46,17 +49,8 @@ struct Connection {
 /// One server's entry, in any client's spelling or our own. Throws if it is malformed.
 Connection read_connection(JsonView entry);
 
-/// Which of a connector's tools its client hides from the agent.
-struct ToolFilter {
-  struct Pattern {
-    std::string prefix;  // what the client puts before a tool's name
-    std::string glob;
-  };
-  std::optional<std::vector<std::string>> only;
-  std::vector<Pattern> hidden;
-
-  [[nodiscard]] bool shows(std::string_view tool) const;
-};
+/// A command line's words. Both kinds of quote group, and a backslash escapes a quote or a space.
+std::vector<std::string> split_command(std::string_view line);
 
 struct ConnectorDefinition {
   std::string id, name;
@@ -64,12 +58,16 @@ struct ConnectorDefinition {
   std::vector<std::string> name_marks;
   std::string client;  // whose setting it is; "config" for ours
   Origin origin;
+  Path merged_from;  // another file that gave a part of it
+  Path project;      // empty if it is there in every project
   bool enabled = true;
-  std::string held_back;  // why it must not be started for now
+  bool starts_only_if_named = false;  // its user tried to switch it off, in a way that its client ignores
+  std::string held_back;              // why it must not be started for now
 
   /// An agent gives only its transport, unless it is asked for ConnectorDetail::with_connections.
   Connection connection;
   std::string fingerprint;
+  bool has_settings = false;  // env or headers, which the fingerprint leaves out
 
   std::optional<ToolList> given_list;  // from the agent or a tools_file
   bool has_broken_list = false;

@@ -95,7 +95,7 @@ std::unique_ptr<Agent> open_agent(const Places &places, Watch watch) {
   return kind->open(places, std::move(watch));
 }
 
-Json parse_card(std::string_view bytes) { return cowork_os::parse_own_output(bytes); }
+Json parse_card(std::string_view bytes, JsonSyntax syntax) { return cowork_os::parse_own_output(bytes, syntax); }
 
 bool is_agents_own_card(JsonView card, JsonView tool_hints) { return cowork_os::is_own_card(card, tool_hints); }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "agents/agent.hpp"
+#include "base/json_parse.hpp"
 #include "base/stamp.hpp"
 #include "setup/config.hpp"
 #include "setup/options.hpp"
@@ -30,7 +31,7 @@ GlobalOptions pinned_to(const Places &places, GlobalOptions options);
 std::unique_ptr<Agent> open_agent(const Places &places, Watch watch = unwatched);
 
 /// The JSON in a file or an answer, less whatever an agent's own command puts around a card.
-Json parse_card(std::string_view bytes);
+Json parse_card(std::string_view bytes, JsonSyntax syntax);
 
 /// Whether an agent made the card itself, from these params of our extension. Such a card knows
 /// no gaps, and leaves out the tools that have no hints.

@@ -5,13 +5,16 @@
 
 namespace cowork {
 
-/// An ended task on one model.
-struct Task {
+/// How a task on one model ended. An estimate may hold millions of these.
+struct Ending {
   int64_t time_ms = 0;  // of its latest call
   bool completed = false;
   double cost_usd = -1;    // negative if not recorded
   double duration_ms = 0;  // not positive if not recorded
-  std::string provider;    // empty if not recorded
+};
+
+struct Task : Ending {
+  std::string provider;  // empty if not recorded
 };
 
 struct HistoryQuery {

@@ -1,19 +1,27 @@
 #include "agents/tool_list.hpp"
 
-#include <map>
-
 #include "base/digest.hpp"
 #include "base/json_write.hpp"
 #include "base/limits.hpp"
 
 namespace cowork {
+namespace {
+
+int harm_of(const ToolRisk &hints) {
+  const auto [read_only, destructive] = hints.derived();
+  if (read_only == true) return 0;
+  return destructive == false ? 1 : destructive == true ? 3 : 2;
+}
+
+}  // namespace
 
 Json ToolList::to_json() const {
   Json entries = Json::array();
-  for (const auto &[name, hints] : tools) {
+  for (const auto &[name, hints, is_repeated] : tools) {
     Json entry = Json::object({{"name", name}});
     if (hints.read_only) entry.add("readOnlyHint", hints.read_only);
     if (hints.destructive) entry.add("destructiveHint", hints.destructive);
+    if (is_repeated) entry.add("repeated", true);
     entries.push(std::move(entry));
   }
   return Json::object(
@@ -26,34 +34,50 @@ ToolList ToolList::from_json(JsonView stored) {
                 .listed_at_ms = stored["listedAt"].integer().value_or(0)};
   list.tools.reserve(stored["tools"].size());
   for (const JsonView tool : stored["tools"].items()) {
-    if (!tool["name"].text().empty()) list.tools.push_back({tool["name"].string(), stated_risk(tool)});
+    if (!tool["name"].text().empty())
+      list.tools.push_back({tool["name"].string(), stated_risk(tool), tool["repeated"].is_true()});
   }
   return list;
 }
 
-ToolList summarise_tools(JsonView definitions, int64_t listed_at_ms) {
-  if (definitions.size() > limits::connector_tools)
+void ToolListBuilder::add(JsonView definition) {
+  if (++count_ > limits::connector_tools)
     throw Error("it has more than the limit of ", limits::connector_tools, " tools");
-  ToolList list{.listed_at_ms = listed_at_ms};
-  std::map<std::string_view, JsonView> by_name;
-  for (const JsonView definition : definitions.items()) {
-    const std::string_view name = definition["name"].text();
-    list.nameless += name.empty() ? 1U : 0U;
-    if (name.empty() || !by_name.emplace(name, definition).second) continue;
-    list.tools.push_back({std::string(name), stated_risk(definition["annotations"])});
+  const std::string name = definition["name"].string();
+  if (name.empty()) {
+    ++list_.nameless;
+    return;
   }
-
   std::string canonical;
-  for (const auto &[name, definition] : by_name) {
-    canonical += canonical.empty() ? "{" : ",{";
-    for (const auto *key : {"annotations", "description", "inputSchema", "name", "outputSchema"}) {
-      if (definition[key].is_null()) continue;
-      canonical += concat(canonical.ends_with('{') ? "\"" : ",\"", key, "\":", canonical_json(definition[key]));
-    }
-    canonical += '}';
+  for (const auto *key : {"annotations", "description", "inputSchema", "name", "outputSchema"}) {
+    if (!definition[key].is_null())
+      canonical += concat(canonical.empty() ? "{\"" : ",\"", key, "\":", canonical_json(definition[key]));
   }
-  list.digest = sha256_hex('[' + canonical + ']');
-  return list;
+  const ToolRisk hints = stated_risk(definition["annotations"]);
+  const auto [named, is_new] = by_name_.try_emplace(name, Named{list_.tools.size()});
+  if (is_new) list_.tools.push_back({name, hints});
+  named->second.definitions.insert(canonical + '}');
+  ToolList::Tool &tool = list_.tools[named->second.position];
+  tool.is_repeated = named->second.definitions.size() > 1;
+  if (harm_of(hints) > harm_of(tool.hints)) tool.hints = hints;
+}
+
+ToolList ToolListBuilder::finish(int64_t listed_at_ms) && {
+  std::vector<std::string_view> pieces = {"["};
+  for (const auto &entry : by_name_) {
+    for (const std::string &definition : entry.second.definitions)
+      pieces.insert(pieces.end(), {pieces.size() > 1 ? "," : "", definition});
+  }
+  pieces.emplace_back("]");
+  list_.digest = sha256_hex_of_joined(pieces);
+  list_.listed_at_ms = listed_at_ms;
+  return std::move(list_);
+}
+
+ToolList summarise_tools(JsonView definitions, int64_t listed_at_ms) {
+  ToolListBuilder builder;
+  for (const JsonView definition : definitions.items()) builder.add(definition);
+  return std::move(builder).finish(listed_at_ms);
 }
 
 }  // namespace cowork

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "agents/tool_risk.hpp"
 
 namespace cowork {
@@ -8,7 +11,8 @@ namespace cowork {
 struct ToolList {
   struct Tool {
     std::string name;
-    ToolRisk hints;  // as stated
+    ToolRisk hints;            // as stated
+    bool is_repeated = false;  // with another definition
   };
   std::vector<Tool> tools;
   std::string digest;
@@ -20,7 +24,24 @@ struct ToolList {
   static ToolList from_json(JsonView stored);
 };
 
-/// Of two tools with one name the first stays.
+/// Takes a connector's tool definitions one at a time, and keeps of each only its text.
+class ToolListBuilder {
+ public:
+  /// Throws past the limit.
+  void add(JsonView definition);
+  /// Of two tools with one name, the one that can do more harm is listed, and the digest covers both.
+  ToolList finish(int64_t listed_at_ms) &&;
+
+ private:
+  struct Named {
+    size_t position;
+    std::set<std::string> definitions;
+  };
+  ToolList list_;
+  std::map<std::string, Named> by_name_;
+  size_t count_ = 0;
+};
+
 ToolList summarise_tools(JsonView definitions, int64_t listed_at_ms);
 
 }  // namespace cowork

@@ -18,10 +18,10 @@ struct ToolRisk {
   bool operator==(const ToolRisk &) const = default;
   [[nodiscard]] bool contradicts_itself() const { return read_only == true && destructive == true; }
 
-  /// Either hint, if true, settles the other. Both true cancel out.
+  /// Either hint, if true, settles the other. In MCP, destructiveHint counts only for a tool that is not read-only.
   [[nodiscard]] ToolRisk derived() const {
-    if (contradicts_itself()) return {};
-    if (read_only == true || destructive == true) return {read_only == true, destructive == true};
+    if (read_only == true) return {true, false};
+    if (destructive == true) return {false, true};
     return *this;
   }
 

@@ -2,12 +2,16 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
+#include <set>
 
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "base/wording.hpp"
 
 namespace cowork {
@@ -37,6 +41,21 @@ FolderEntry::Kind kind_of(DIR *parent, const dirent &entry) {
   struct stat status{};
   if (fstatat(dirfd(parent), entry.d_name, &status, 0) != 0) return broken_link;
   return S_ISDIR(status.st_mode) ? folder : file;
+}
+
+constexpr std::string_view draft_mark = ".cowork-host-draft.";
+
+/// Writers share a lock on the folder, so whoever gets it alone knows that each draft there was left
+/// by a writer that was killed. Once a process is enough.
+void sweep_drafts(const Path &folder, const Descriptor &opened) {
+  static std::mutex mutex;
+  static std::set<Path> swept;
+  const std::scoped_lock lock(mutex);
+  if (!swept.insert(folder).second || flock(opened.get(), LOCK_EX | LOCK_NB) != 0) return;
+  std::error_code ignored;
+  for (const auto &entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (contains(entry.path().filename().native(), draft_mark)) unlink(entry.path().c_str());
+  }
 }
 
 }  // namespace
@@ -104,7 +123,11 @@ void make_private_folders(const Path &folder) {
 
 void write_file_atomically(const Path &path, std::string_view bytes, WriteMode mode) {
   make_private_folders(path.parent_path());
-  std::string draft = path.parent_path() / concat('.', path.filename(), ".XXXXXX");
+  const Path folder_path = path.parent_path() / ".";
+  const Descriptor folder(open(folder_path.c_str(), O_RDONLY | O_CLOEXEC));
+  sweep_drafts(folder_path, folder);
+  flock(folder.get(), LOCK_SH);
+  std::string draft = path.parent_path() / concat('.', path.filename(), draft_mark, "XXXXXX");
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (!file) cannot_write(path.native());
   const std::unique_ptr<const char, int (*)(const char *)> remove_draft(draft.c_str(), unlink);
@@ -115,7 +138,6 @@ void write_file_atomically(const Path &path, std::string_view bytes, WriteMode m
   if ((mode == WriteMode::create ? link : rename)(draft.c_str(), path.c_str()) != 0) cannot_write(path.native());
   if (!durable) return;
   // Without this, a power cut can bring back the old name: "publishing on" after an "off".
-  const Descriptor folder(open((path.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
   if (folder) fsync(folder.get());
 }
 

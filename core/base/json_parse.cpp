@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <unordered_map>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -18,52 +20,82 @@ using rapidjson::SizeType;
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses a handler's names.
 class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
  public:
-  Guard(Document &document, int max_depth) : document_(document), max_depth_(max_depth) {}
+  Guard(Document &document, const JsonReading &reading) : document_(document), reading_(reading) {}
   [[nodiscard]] const std::string &fault() const { return fault_; }
+  [[nodiscard]] bool saw_repeated_key() const { return saw_repeated_key_; }
 
-  bool Null() { return document_.Null(); }
-  bool Bool(bool value) { return document_.Bool(value); }
+  bool Null() { return skips_value() || (count() && document_.Null()); }
+  bool Bool(bool value) { return skips_value() || (count() && document_.Bool(value)); }
   bool RawNumber(const char *text, SizeType size, bool /*copy*/) {
+    if (skips_value()) return true;
     const char *end = text + size;
     int64_t whole = 0;
     const auto as_whole = std::from_chars(text, end, whole);
-    if (as_whole.ec == std::errc() && as_whole.ptr == end) return document_.Int64(whole);
+    if (as_whole.ec == std::errc() && as_whole.ptr == end) return count() && document_.Int64(whole);
     double real = 0;
     if (std::from_chars(text, end, real).ec != std::errc()) return refuse("a number is out of range");
-    return document_.Double(real);
+    return count() && document_.Double(real);
   }
   bool String(const char *text, SizeType size, bool /*copy*/) {
-    if (!is_utf8({text, size})) return refuse("a \\u escape is half of a surrogate pair");
-    return document_.String(text, size, true);
+    return skips_value() || (count() && keep_text(text, size));
   }
-  bool Key(const char *text, SizeType size, bool copy) {
+  bool Key(const char *text, SizeType size, bool /*copy*/) {
+    if (skipped_at_ > 0) return true;
+    path_.back() = {text, size};
+    if (reading_.wants && !reading_.wants(path_)) {
+      skipped_at_ = depth_;
+      return true;
+    }
     keys_.emplace_back(text, size);
-    return String(text, size, copy);
+    return keep_text(text, size);
   }
-  bool StartObject() { return descend() && document_.StartObject(); }
-  bool EndObject(SizeType count) {
+  bool StartObject() {
+    if (!descend()) return false;
+    if (skipped_at_ > 0) return true;
+    path_.emplace_back();
+    first_keys_.push_back(keys_.size());
+    return count() && document_.StartObject();
+  }
+  bool EndObject(SizeType /*count_with_skipped*/) {
     --depth_;
-    if (count > limits::json_members)
+    if (skips_value()) return true;
+    const size_t members = keys_.size() - first_keys_.back();
+    if (members > limits::json_members)
       return refuse(concat("an object has more than the limit of ", limits::json_members, " members"));
-    const auto first = keys_.end() - count;
+    const auto first = keys_.end() - static_cast<std::ptrdiff_t>(members);
     std::sort(first, keys_.end(), [](std::string_view a, std::string_view b) {
       return a.size() != b.size() ? a.size() < b.size() : a < b;
     });
     if (const auto twice = std::adjacent_find(first, keys_.end()); twice != keys_.end()) {
-      return refuse(concat("the object that ends here has the key \"", clip(*twice, 60), "\" twice; keep one"));
+      if (reading_.syntax == JsonSyntax::strict)
+        return refuse(concat("the object that ends here has the key \"", clip(*twice, 60), "\" twice; keep one"));
+      saw_repeated_key_ = true;
     }
     keys_.erase(first, keys_.end());
-    return document_.EndObject(count);
+    first_keys_.pop_back();
+    path_.pop_back();
+    return document_.EndObject(static_cast<SizeType>(members));
   }
-  bool StartArray() { return descend() && document_.StartArray(); }
-  bool EndArray(SizeType count) {
+  bool StartArray() { return descend() && (skipped_at_ > 0 || (count() && document_.StartArray())); }
+  bool EndArray(SizeType items) {
     --depth_;
-    return document_.EndArray(count);
+    return skips_value() || document_.EndArray(items);
   }
 
  private:
+  /// For a value that has just ended. The skipping ends with the value of the unwanted member.
+  bool skips_value() { return skipped_at_ == depth_ ? std::exchange(skipped_at_, 0) > 0 : skipped_at_ > 0; }
+  bool keep_text(const char *text, SizeType size) {
+    if (!is_utf8({text, size})) return refuse("a \\u escape is half of a surrogate pair");
+    return document_.String(text, size, true);
+  }
+  bool count() {
+    return ++values_ <= limits::json_values ||
+           refuse(concat("it has more than the limit of ", limits::json_values, " values"));
+  }
   bool descend() {
-    return ++depth_ <= max_depth_ || refuse(concat("it is nested deeper than the limit of ", max_depth_));
+    return ++depth_ <= reading_.max_depth ||
+           refuse(concat("it is nested deeper than the limit of ", reading_.max_depth));
   }
   bool refuse(std::string fault) {
     fault_ = std::move(fault);
@@ -71,12 +103,48 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
   }
 
   Document &document_;
-  int max_depth_;
+  const JsonReading &reading_;
   int depth_ = 0;
-  std::vector<std::string_view> keys_;
+  int skipped_at_ = 0;  // the depth of the member that is being skipped, if one is
+  size_t values_ = 0;
+  std::vector<std::string_view> keys_, path_;  // of the open objects: all their keys, and the latest of each
+  std::vector<size_t> first_keys_;
+  bool saw_repeated_key_ = false;
   std::string fault_;
 };
 // NOLINTEND(readability-identifier-naming)
+
+/// RapidJSON gives up at a lone one before any handler sees it.
+void replace_lone_surrogates(std::string &text) {
+  const auto is_half = [&](size_t at, unsigned first) {
+    unsigned unit = 0;
+    return at + 6 <= text.size() && text.compare(at, 2, "\\u") == 0 &&
+           std::from_chars(&text[at + 2], &text[at + 6], unit, 16).ptr == &text[at + 6] && (unit & 0xFC00) == first;
+  };
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    if (is_half(at, 0xD800) && is_half(at + 6, 0xDC00)) {
+      at += 6;
+    } else if (is_half(at, 0xD800) || is_half(at, 0xDC00)) {
+      text.replace(at, 6, "\\ufffd");
+    }
+  }
+}
+
+/// As in JavaScript, a repeated key keeps its first place and its last value.
+void merge_repeated_keys(RawJson &value) {
+  if (value.IsArray()) std::for_each(value.Begin(), value.End(), merge_repeated_keys);
+  if (!value.IsObject()) return;
+  std::unordered_map<std::string, RawJson *> values;
+  auto kept = value.MemberBegin();
+  for (auto &member : value.GetObject()) {
+    merge_repeated_keys(member.value);
+    const auto [first, is_new] = values.try_emplace(JsonView(member.name).string(), &kept->value);
+    if (is_new && &member != &*kept) kept->name.Swap(member.name);
+    if (first->second != &member.value) first->second->Swap(member.value);
+    if (is_new) ++kept;
+  }
+  if (kept != value.MemberEnd()) value.EraseMember(kept, value.MemberEnd());
+}
 
 /// Names the mistakes that people make in their own terms, and the rest in RapidJSON's.
 std::string syntax_fault(std::string_view text, const rapidjson::ParseResult &result) {
@@ -104,21 +172,24 @@ std::string syntax_fault(std::string_view text, const rapidjson::ParseResult &re
 
 }  // namespace
 
-Json parse_json(std::string_view text, JsonSyntax syntax, int max_depth) {
+Json parse_json(std::string_view text, const JsonReading &reading) {
   text = require_text(text);
   std::string scratch(text);
+  if (reading.syntax != JsonSyntax::strict) replace_lone_surrogates(scratch);
   rapidjson::InsituStringStream stream(scratch.data());
   Document document;
-  Guard guard(document, max_depth);
+  Guard guard(document, reading);
   rapidjson::ParseResult result;
   auto generate = [&](Document &) {
     constexpr unsigned strict = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
     constexpr unsigned relaxed = strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
     rapidjson::Reader reader;
-    result = syntax == JsonSyntax::strict ? reader.Parse<strict>(stream, guard) : reader.Parse<relaxed>(stream, guard);
+    result = reading.syntax == JsonSyntax::with_comments ? reader.Parse<relaxed>(stream, guard)
+                                                         : reader.Parse<strict>(stream, guard);
     return !result.IsError();
   };
   document.Populate(generate);
+  if (guard.saw_repeated_key()) merge_repeated_keys(document);
   if (!result.IsError()) return Json(std::move(static_cast<RawJson &>(document)));
 
   const auto before = text.substr(0, result.Offset());
@@ -127,18 +198,18 @@ Json parse_json(std::string_view text, JsonSyntax syntax, int max_depth) {
               guard.fault().empty() ? syntax_fault(text, result) : guard.fault());
 }
 
-std::optional<Json> try_parse_json(std::string_view text) {
+std::optional<Json> try_parse_json(std::string_view text, const JsonReading &reading) {
   try {
-    return parse_json(text);
+    return parse_json(text, reading);
   } catch (const Error &) {
     return std::nullopt;
   }
 }
 
-std::optional<Json> read_json_file(const Path &path, size_t max_bytes, JsonSyntax syntax) {
+std::optional<Json> read_json_file(const Path &path, size_t max_bytes, const JsonReading &reading) {
   const auto bytes = read_file(path, max_bytes);
   if (!bytes) return std::nullopt;
-  return at_place(path.native(), [&] { return parse_json(*bytes, syntax); });
+  return at_place(path.native(), [&] { return parse_json(*bytes, reading); });
 }
 
 }  // namespace cowork

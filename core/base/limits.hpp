@@ -11,6 +11,8 @@ inline constexpr size_t mib = 1024 * kib;
 inline constexpr int json_depth = 64;
 // Members are found by walking, so comparing two objects takes the square of this.
 inline constexpr size_t json_members = 20'000;
+// Each takes 16 bytes or more in memory, and may take only two in the text.
+inline constexpr size_t json_values = 2'000'000;
 inline constexpr size_t toml_line_bytes = 16 * kib;
 inline constexpr size_t config_bytes = 1 * mib;
 inline constexpr size_t settings_row_bytes = 64 * mib;

@@ -11,7 +11,9 @@ namespace cowork {
 /// Cuts a stream that arrives in pieces into lines, ended by LF, CRLF or CR.
 class LineSplitter {
  public:
-  explicit LineSplitter(size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
+  /// A line is cut short at `kept_bytes`.
+  explicit LineSplitter(size_t max_line_bytes, size_t kept_bytes = SIZE_MAX)
+      : max_line_bytes_(max_line_bytes), kept_bytes_(kept_bytes) {}
 
   /// Calls `on_line` with each line that `piece` completes. Throws at a line past the limit.
   template <typename OnLine>
@@ -35,10 +37,10 @@ class LineSplitter {
     if (open_line_.size() + part.size() > max_line_bytes_) {
       throw Error("a line is longer than the limit of ", size_text(max_line_bytes_));
     }
-    open_line_ += part;
+    open_line_ += part.substr(0, kept_bytes_ - open_line_.size());
   }
 
-  size_t max_line_bytes_;
+  size_t max_line_bytes_, kept_bytes_;
   std::string open_line_;
   bool after_cr_ = false;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "base/clock.hpp"
 
@@ -24,17 +25,22 @@ Stamp stamp_of(const char *path) {
   struct stat status{};
   if (stat(path, &status) != 0) return -errno;
 
-  // File times move in ticks, so a second edit can leave them as they were; and SQLite shows a
-  // commit to readers some time after it wrote it. So a young file's stamp changes once more, by
-  // itself, when the file has settled, and whoever read it too early reads it again.
-  constexpr int64_t settle_ms = 500;
-  const bool young = std::abs(now_epoch_ms() - epoch_ms(status.st_mtim)) < settle_ms;
+  // SQLite moves the change time of a -wal whenever root merely reads the database.
+  const bool is_sqlite_log = std::string_view(path).ends_with("-wal");
+  const timespec &changed = is_sqlite_log ? status.st_mtim : status.st_ctim;
 
-  // Not the change time: as root, merely reading a database moves that of its -wal file.
-  const auto facts =
-      std::to_array<uint64_t>({status.st_dev, status.st_ino, status.st_mode, status.st_uid, status.st_gid,
-                               static_cast<uint64_t>(status.st_size), static_cast<uint64_t>(status.st_mtim.tv_sec),
-                               static_cast<uint64_t>(status.st_mtim.tv_nsec), static_cast<uint64_t>(young)});
+  // File times move in ticks, so a second edit can leave them as they were. So a young file's stamp
+  // changes once more, by itself, and whoever read it too early reads it again. SQLite shows a commit
+  // only once its -wal is flushed, which a busy disk can delay, so that stamp changes each time its age doubles.
+  constexpr int64_t settle_ms = 500;
+  const int64_t age_ms = std::min(std::abs(now_epoch_ms() - epoch_ms(changed)), is_sqlite_log ? 64'000 : settle_ms);
+  const auto age_step = std::bit_width(static_cast<uint64_t>(age_ms / settle_ms));
+
+  const auto whole = [](auto fact) { return static_cast<uint64_t>(fact); };
+  const std::array facts = {
+      whole(status.st_dev),   whole(status.st_ino),  whole(status.st_mode),           whole(status.st_uid),
+      whole(status.st_gid),   whole(status.st_size), whole(epoch_ms(status.st_mtim)), whole(changed.tv_sec),
+      whole(changed.tv_nsec), whole(age_step)};
   return static_cast<Stamp>(
       std::hash<std::string_view>()({reinterpret_cast<const char *>(facts.data()), sizeof facts}));
 }

@@ -33,6 +33,11 @@ bool same_content(JsonView a, JsonView b) {
   return a.is_array() && b.is_array() && sorted(a) == sorted(b);
 }
 
+/// In A2A's own members, an absent list or map is an empty one.
+bool is_a2a_default(JsonView value) {
+  return value.is_null() || ((value.is_array() || value.is_object()) && value.size() == 0);
+}
+
 /// Calls `visit(identity, before, after)` for each entry of either list; one side may be absent.
 /// Entries that repeat an identity pair up in order, so none can hide behind another.
 template <typename Visit>
@@ -102,6 +107,7 @@ class Differ {
   void members(const std::string &subject, JsonView before, JsonView after,
                std::initializer_list<std::string_view> except) {
     differing_members(before, after, except, [&](std::string_view key, JsonView old, JsonView now) {
+      if (is_a2a_default(old) && is_a2a_default(now)) return;
       // A 0.3 card keeps its interfaces and security in these.
       const bool about_access =
           is_one_of(camel_case(key), {"securityRequirements", "security", "url", "preferredTransport",
@@ -120,6 +126,8 @@ class Differ {
   }
 
   void access(JsonView before, JsonView after) {
+    // Clients take the first interface that they support, so the order of those that stay matters too.
+    const RawJson *previous = nullptr;
     pair_entries(
         before["supportedInterfaces"], after["supportedInterfaces"], "url", [&](auto url, JsonView old, JsonView now) {
           const std::string subject = concat("interface ", url);
@@ -127,6 +135,9 @@ class Differ {
             add(now.exists(), subject, now.exists() ? "added" : "removed");
             return;
           }
+          if (previous != nullptr && &old.raw() < previous)
+            add(true, subject, "another interface is now preferred to it");
+          previous = &old.raw();
           differing_members(old, now, {},
                             [&](auto key, JsonView was, JsonView is) { add(true, subject, from_to(key, was, is)); });
         });

@@ -125,11 +125,17 @@ std::vector<Key> Key::for_verifying(std::string_view text) {
   if (document["signatures"].exists()) throw Error("it is a card, not a key");
   const Json listed = document["keys"].is_array() ? Json(document["keys"]) : Json::array({document});
   std::vector<Key> keys;
+  Problem refusal("it holds no P-256, Ed25519 or RSA signing key");
   for (const JsonView jwk : listed.items()) {
     const bool known = jwk["kty"].text() == "RSA" || is_one_of(jwk["crv"].text(), {"P-256", "Ed25519"});
-    if (known && jwk["use"].text_or("sig") == "sig") keys.push_back(from_jwk(jwk));
+    try {
+      if (known && jwk["use"].text_or("sig") == "sig") keys.push_back(from_jwk(jwk));
+    } catch (const Error &error) {
+      // RFC 7517: a key that cannot be used does not spoil its set.
+      refusal = error.problem();
+    }
   }
-  if (keys.empty()) throw Error("it holds no P-256, Ed25519 or RSA signing key");
+  if (keys.empty()) throw Error(refusal);
   return keys;
 }
 

@@ -1,5 +1,7 @@
 #include "card/publishing.hpp"
 
+#include "base/files.hpp"
+
 namespace cowork {
 namespace {
 
@@ -34,6 +36,14 @@ bool PublishSwitch::is_on() const {
 
 std::string PublishSwitch::fault() const { return read_switch(state_).fault; }
 
-void PublishSwitch::set(bool on) const { state_.write(file_name, Json::object({{member, on}})); }
+void PublishSwitch::set(bool on) const {
+  const Path file = state_.writable_path(file_name);
+  try {
+    state_.write(file_name, Json::object({{member, on}}));
+  } catch (const Error &) {
+    // No file means off too, and removing one needs no space.
+    if (on || (unlink(file.c_str()) != 0 && is_present(file))) throw;
+  }
+}
 
 }  // namespace cowork

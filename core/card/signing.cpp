@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/base64.hpp"
+#include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
@@ -16,6 +17,9 @@ namespace {
 
 constexpr std::string_view key_file = "signing-key.json";
 
+// In the protected header. The SDKs' form leaves out every null, and a null hint is what warns a reader.
+constexpr std::string_view digest_member = "cowork-host.rawDigest";
+
 using Payloads = std::array<std::string, payload_forms.size()>;
 
 Payloads encoded_payloads(JsonView card) {
@@ -23,6 +27,11 @@ Payloads encoded_payloads(JsonView card) {
   side_by_side(payloads.size(), payloads.size(),
                [&](size_t i) { payloads.at(i) = to_base64url(signing_payload(card, payload_forms.at(i))); });
   return payloads;
+}
+
+std::string digest_of_raw_form(const Payloads &payloads) {
+  static_assert(payload_forms.back() == PayloadForm::raw);
+  return to_base64url(sha256(payloads.back()));
 }
 
 std::string why_unusable(JsonView header) {
@@ -68,10 +77,12 @@ Key create_signing_key(const Setup &setup, std::string_view algorithm) {
 Json jwks_of(const Key &key) { return Json::object({{"keys", Json::array({key.public_jwk()})}}); }
 
 void sign_card(Json &card, const Key &key) {
-  // The JavaScript SDK refuses a header without typ.
-  const std::string header = to_base64url(
-      compact_json(Json::object({{"alg", key.algorithm()}, {"kid", key.public_jwk().take("kid")}, {"typ", "JOSE"}})));
   const Payloads payloads = encoded_payloads(card);
+  // The JavaScript SDK refuses a header without typ.
+  const std::string header = to_base64url(compact_json(Json::object({{"alg", key.algorithm()},
+                                                                     {"kid", key.public_jwk().take("kid")},
+                                                                     {"typ", "JOSE"},
+                                                                     {digest_member, digest_of_raw_form(payloads)}})));
   Json signatures = Json::array();
   for (const std::string &payload : payloads) {
     if (&*std::ranges::find(payloads, payload) != &payload) continue;
@@ -88,6 +99,7 @@ Verdict verify_card(const JsonView &card, const std::vector<Key> &keys) {
     return {.failure = concat("the card has more than the limit of ", limits::card_signatures, " signatures")};
 
   const Payloads payloads = encoded_payloads(card);
+  const std::string digest = digest_of_raw_form(payloads);
   Verdict verdict;
   std::set<PayloadForm> held;
   std::set<std::string> reasons;
@@ -96,20 +108,24 @@ Verdict verify_card(const JsonView &card, const std::vector<Key> &keys) {
     const std::string unusable = why_unusable(header);
     reasons.insert(unusable.empty() ? "no signature holds: the card was changed after signing, or another key signed it"
                                     : unusable);
+    const bool is_bound = header[digest_member].exists();
+    if (!unusable.empty() || (is_bound && header[digest_member].text() != digest)) continue;
     const std::string signature = from_base64url(entry["signature"].text()).value_or("");
     for (const Key &key : keys) {
-      for (size_t i = 0; unusable.empty() && key.algorithm() == header["alg"].text() && i < payloads.size(); ++i) {
-        if (held.contains(payload_forms.at(i)) ||
-            !key.verifies(concat(entry["protected"].text(), '.', payloads.at(i)), signature))
+      for (size_t i = 0; key.algorithm() == header["alg"].text() && i < payloads.size(); ++i) {
+        const PayloadForm form = payload_forms.at(i);
+        if (held.contains(form) || !key.verifies(concat(entry["protected"].text(), '.', payloads.at(i)), signature))
           continue;
-        held.insert(payload_forms.at(i));
+        held.insert(form);
         verdict.key_id = key.public_jwk()["kid"].string();
+        verdict.covers_whole_card = verdict.covers_whole_card || is_bound || form == PayloadForm::raw;
       }
     }
   }
   verdict.forms.assign(held.begin(), held.end());
   if (held.empty()) verdict.failure = join(reasons, "; ");
-  if (held == std::set{PayloadForm::sdk}) signing_payload(card, PayloadForm::sdk, &verdict.uncovered);
+  if (held == std::set{PayloadForm::sdk} && !verdict.covers_whole_card)
+    signing_payload(card, PayloadForm::sdk, &verdict.uncovered);
   if (const auto added = std::ranges::find_if(verdict.uncovered, &Uncovered::has_content);
       added != verdict.uncovered.end()) {
     verdict.failure =

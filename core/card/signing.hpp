@@ -15,13 +15,14 @@ Key create_signing_key(const Setup &setup, std::string_view algorithm);
 
 Json jwks_of(const Key &key);
 
-/// Adds one signature for each distinct payload, the SDKs' first.
+/// Adds one signature for each distinct payload, the SDKs' first. Each is bound to the whole card.
 void sign_card(Json &card, const Key &key);
 
 struct Verdict {
-  std::vector<PayloadForm> forms;    // those under which a signature holds
-  std::string key_id;                // the thumbprint of the key that it holds with
-  std::vector<Uncovered> uncovered;  // if only the SDK form holds
+  std::vector<PayloadForm> forms;  // those under which a signature holds
+  std::string key_id;              // the thumbprint of the key that it holds with
+  bool covers_whole_card = false;
+  std::vector<Uncovered> uncovered;  // if only the SDK form holds, and it is not bound to the whole card
   std::string failure;               // empty if the card can be trusted
 };
 

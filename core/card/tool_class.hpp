@@ -14,8 +14,7 @@ inline constexpr std::array tool_classes = {ToolClass::destructive, ToolClass::u
 inline ToolClass class_of(JsonView tool) {
   if (tool["destructive"].is_true()) return ToolClass::destructive;
   // Where a card disagrees with itself, the worse reading counts.
-  if (tool["destructiveHint"].is_true())
-    return tool["readOnlyHint"].is_true() ? ToolClass::unstated : ToolClass::destructive;
+  if (tool["destructiveHint"].is_true() && !tool["readOnlyHint"].is_true()) return ToolClass::destructive;
   if (tool["readOnly"].is_true()) return ToolClass::read_only;
   return tool["destructive"].is_false() ? ToolClass::writes : ToolClass::unstated;
 }

@@ -132,7 +132,10 @@ class Validator {
       const JsonView tool = tools.at(i);
       const ToolRisk shown{tool["readOnly"].boolean(), tool["destructive"].boolean()};
       if (shown.contradicts_itself()) problem(concat(pointer, '/', i), "is both read-only and destructive");
-      if ((tool["readOnlyHint"].exists() || tool["destructiveHint"].exists()) && stated_risk(tool).derived() != shown) {
+      // Where both hints are true, a card may also say nothing.
+      const bool abstains = stated_risk(tool).contradicts_itself() && shown == ToolRisk();
+      if ((tool["readOnlyHint"].exists() || tool["destructiveHint"].exists()) && stated_risk(tool).derived() != shown &&
+          !abstains) {
         problem(concat(pointer, '/', i), "has a readOnly or destructive that does not follow from its hints");
       }
     }

@@ -1,6 +1,7 @@
 #include "net/http_client.hpp"
 
 #include <Poco/Net/DNS.h>
+#include <Poco/Net/HTTPBasicCredentials.h>
 #include <Poco/Net/HTTPClientSession.h>
 #include <Poco/Net/HTTPRequest.h>
 #include <Poco/Net/NetException.h>
@@ -25,13 +26,36 @@ namespace net = Poco::Net;
 
 void start_tls(net::StreamSocket &socket, const std::string &host) {
   // Never unloaded: sockets that it made may outlive any owner.
-  static const auto *const module = new boost::dll::shared_library(private_library_folder() / "tls.so");
+  static const auto *const module = [] {
+    const Path file = private_library_folder() / "tls.so";
+    try {
+      return new boost::dll::shared_library(file);
+    } catch (const std::system_error &) {
+      throw Error("https needs ", file, ", which cannot be loaded", Remedy("install cowork-host again"));
+    }
+  }();
   if (const char *fault = module->get<decltype(cowork_start_tls)>("cowork_start_tls")(socket, host)) throw Error(fault);
 }
 
 std::vector<net::IPAddress> addresses_of(const std::string &host) {
   if (net::IPAddress literal; net::IPAddress::tryParse(host, literal)) return {literal};
   return net::DNS::hostByName(host, 0).addresses();
+}
+
+std::unique_ptr<net::HTTPClientSession> session_on(const net::StreamSocket &socket) {
+  auto session = std::make_unique<net::HTTPClientSession>(socket);
+  // Otherwise Poco drops this connection and makes one of its own.
+  session->setKeepAlive(true);
+  return session;
+}
+
+void sign_in_to(const Proxy &proxy, net::HTTPRequest &head) {
+  if (!proxy.user.empty()) net::HTTPBasicCredentials(proxy.user, proxy.password).proxyAuthenticate(head);
+}
+
+[[noreturn]] void refused_by(const Proxy &proxy, int status) {
+  throw Error("the proxy in ", proxy.variable, " answered HTTP ", status,
+              Remedy(status == 407 ? "give it a user and password there" : "check it, or add the host to NO_PROXY"));
 }
 
 /// Poco's messages can quote the address.
@@ -84,7 +108,7 @@ void HttpExchange::watch(int socket) {
   socket_ = Descriptor(fcntl(socket, F_DUPFD_CLOEXEC, 0));
 }
 
-void HttpExchange::connect(const WebAddress &address, double timeout_s) {
+net::StreamSocket HttpExchange::connect(const WebAddress &address, double timeout_s) {
   int error = EHOSTUNREACH;
   const auto candidates = addresses_of(address.host);
   for (const net::IPAddress &ip : candidates) {
@@ -101,18 +125,42 @@ void HttpExchange::connect(const WebAddress &address, double timeout_s) {
     if (error != 0) continue;
     socket.setBlocking(true);
     socket.setNoDelay(true);
-    if (address.secure) start_tls(socket, address.host);
-    session_ = std::make_unique<net::HTTPClientSession>(socket);
-    // Otherwise Poco drops this connection and makes one of its own.
-    session_->setKeepAlive(true);
-    return;
+    return socket;
   }
   throw Error("cannot connect: ", errno_text(error));
 }
 
+net::StreamSocket HttpExchange::connect_through(const Proxy &proxy, const WebAddress &address, double timeout_s) {
+  net::StreamSocket socket = at_place("the proxy in " + proxy.variable, [&] {
+    try {
+      return connect(proxy.address, timeout_s);
+    } catch (const Poco::Exception &) {
+      rethrow_without_address();
+    }
+  });
+  if (!address.secure) return socket;
+  // As plain HTTP, so that even port 443 is spelt out.
+  const std::string host_and_port = WebAddress{.host = address.host, .port = address.port}.authority();
+  net::HTTPRequest head("CONNECT", address.port == 80 ? host_and_port + ":80" : host_and_port,
+                        net::HTTPMessage::HTTP_1_1);
+  head.setHost(head.getURI());
+  sign_in_to(proxy, head);
+  const auto tunnel = session_on(socket);
+  tunnel->sendRequest(head);
+  net::HTTPResponse answer;
+  tunnel->receiveResponse(answer);
+  if (answer.getStatus() / 100 != 2) refused_by(proxy, answer.getStatus());
+  return tunnel->detachSocket();
+}
+
 void HttpExchange::send(const HttpRequest &request, double connect_timeout_s) {
-  net::HTTPRequest head(request.method, request.address.target, net::HTTPMessage::HTTP_1_1);
-  head.setHost(request.address.authority());
+  const WebAddress &address = request.address;
+  const auto proxy = proxy_for(address);
+  const bool is_relayed = proxy && !address.secure;
+  net::HTTPRequest head(request.method, is_relayed ? address.origin() + address.target : address.target,
+                        net::HTTPMessage::HTTP_1_1);
+  if (is_relayed) sign_in_to(*proxy, head);
+  head.setHost(address.authority());
   head.set("User-Agent", "cowork-host/" COWORK_HOST_VERSION);
   for (const auto &[name, value] : request.headers) {
     if ((name + value).find_first_of("\r\n") != std::string::npos)
@@ -121,10 +169,18 @@ void HttpExchange::send(const HttpRequest &request, double connect_timeout_s) {
   }
   head.setKeepAlive(false);
   if (request.method == "POST") head.setContentLength64(static_cast<int64_t>(request.body.size()));
-  connect(request.address, connect_timeout_s);
+  // With none, a server may choose any.
+  head.set("Accept-Encoding", "identity");
+  auto socket = proxy ? connect_through(*proxy, address, connect_timeout_s) : connect(address, connect_timeout_s);
+  if (address.secure) start_tls(socket, address.host);
+  session_ = session_on(socket);
   session_->sendRequest(head) << request.body;
-  response_.clear();
-  body_ = &session_->receiveResponse(response_);
+  // Of the answers that come before the real one, Poco passes over only 100.
+  do {
+    response_.clear();
+    body_ = &session_->receiveResponse(response_);
+  } while (status() > 101 && status() < 200);
+  if (is_relayed && status() == 407) refused_by(*proxy, status());
 }
 
 std::string HttpExchange::read() {

@@ -7,11 +7,12 @@
 #include <mutex>
 
 #include "base/descriptor.hpp"
-#include "net/web_address.hpp"
+#include "net/proxy.hpp"
 
 namespace Poco::Net {
 class HTTPClientSession;
-}
+class StreamSocket;
+}  // namespace Poco::Net
 
 namespace cowork {
 
@@ -48,7 +49,8 @@ class HttpExchange {
 
  private:
   void send(const HttpRequest &request, double connect_timeout_s);
-  void connect(const WebAddress &address, double timeout_s);
+  Poco::Net::StreamSocket connect(const WebAddress &address, double timeout_s);
+  Poco::Net::StreamSocket connect_through(const Proxy &proxy, const WebAddress &address, double timeout_s);
   void watch(int socket);
 
   std::unique_ptr<Poco::Net::HTTPClientSession> session_;

@@ -7,6 +7,21 @@
 #include "base/text.hpp"
 
 namespace cowork {
+namespace {
+
+/// RFC 3986, 5.2.4. Not Poco's, which also decodes the path and drops empty segments.
+std::string without_dot_segments(const std::string &path) {
+  std::vector<std::string_view> kept;
+  const auto segments = split(path, '/');
+  for (const std::string_view &segment : segments) {
+    const bool is_dots = segment == "." || segment == "..";
+    if (segment == ".." && kept.size() > 1) kept.pop_back();
+    if (!is_dots || &segment == &segments.back()) kept.push_back(is_dots ? "" : segment);
+  }
+  return join(kept, "/");
+}
+
+}  // namespace
 
 WebAddress WebAddress::parse(std::string_view url) {
   url = trim(url.substr(0, url.find('#')));
@@ -43,7 +58,9 @@ WebAddress WebAddress::resolve(std::string_view reference) const {
   if (reference.starts_with("//")) return parse(concat(secure ? "https:" : "http:", reference));
   std::string path = target.substr(0, target.find('?'));
   if (!reference.starts_with('?')) path.resize(reference.starts_with('/') ? 0 : path.rfind('/') + 1);
-  return parse(concat(origin(), path, reference));
+  const size_t query = std::min(reference.find_first_of("?#"), reference.size());
+  return parse(
+      concat(origin(), without_dot_segments(concat(path, reference.substr(0, query))), reference.substr(query)));
 }
 
 std::string WebAddress::authority() const {

@@ -94,8 +94,7 @@ class JobRun {
     if (!job_.is_bundled && reply.text->size() > limits::plugin_reply_bytes) {
       throw Error("its reply is larger than the limit of ", size_text(limits::plugin_reply_bytes));
     }
-    return at_place("its reply",
-                    [&] { return parse_json(*reply.text, JsonSyntax::strict, limits::plugin_reply_depth); });
+    return at_place("its reply", [&] { return parse_json(*reply.text, {.max_depth = limits::plugin_reply_depth}); });
   }
 
   /// Errors are held back, to become the failure's detail.

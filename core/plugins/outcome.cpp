@@ -1,7 +1,5 @@
 #include "plugins/outcome.hpp"
 
-#include <algorithm>
-
 #include "base/unicode.hpp"
 
 namespace cowork {
@@ -34,7 +32,7 @@ void Outcome::add(const Report &report) {
 void Outcome::add(const Gap &gap) {
   Gap tidy{clip(gap.reason, 500), clip(gap.subject, 120), gap.count};
   if (tidy.reason.empty()) tidy.reason = "it is incomplete";
-  if (gaps.size() < most_gaps && std::ranges::count(gaps, tidy) == 0) gaps.push_back(std::move(tidy));
+  if (gaps.size() < most_gaps && seen_gaps_.insert(tidy).second) gaps.push_back(std::move(tidy));
 }
 
 void Outcome::fail(std::string reason, std::string detail) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "base/clock.hpp"
 #include "base/limits.hpp"
 #include "plugins/event.hpp"
@@ -28,6 +30,8 @@ struct Outcome {
  private:
   void add(const Report &report);
   void add(const Gap &gap);
+
+  std::set<Gap> seen_gaps_;
 };
 
 /// On one line, and no longer than is worth showing.

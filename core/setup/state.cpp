@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
+#include "base/wording.hpp"
 
 namespace cowork {
 
@@ -19,6 +20,9 @@ Path StateFolder::writable_path(std::string_view name) const {
   if (folder_.empty())
     throw Error("there is no profile to store this in", Remedy("name one with --user-data-dir, or give --state-dir"));
   const bool in_profile = !profile_.empty() && folder_.native().starts_with(profile_.native() + '/');
+  // Made again after a move, it would take the real one inside it when that is moved back.
+  if (in_profile && !is_folder(profile_))
+    throw Error(profile_, ": the profile is gone", MayPass(), Remedy("move it back"));
   if (belongs_to_another_user(folder_) || (in_profile && belongs_to_another_user(profile_))) {
     throw Error(folder_, " is in another user's folder, where files of yours could lock them out",
                 Remedy("run as its owner with sudo -u, or keep the state elsewhere with --state-dir"));
@@ -47,7 +51,10 @@ std::string StateFolder::versioned_text(const JsonView &members) {
 }
 
 void StateFolder::write(std::string_view name, const JsonView &members) const {
-  write_file_atomically(writable_path(name), versioned_text(members));
+  const std::string text = versioned_text(members);
+  if (text.size() > limits::state_bytes)
+    throw Error(path(name), ": it would be larger than the limit of ", size_text(limits::state_bytes));
+  write_file_atomically(writable_path(name), text);
 }
 
 }  // namespace cowork

@@ -20,19 +20,21 @@ namespace cowork {
 namespace {
 
 constexpr int fetch_timeout_s = 10;
+constexpr std::string_view old_card_path = "/.well-known/agent.json";  // tried only after a 404
 
 std::string fetch_card(HttpExchange &exchange, WebAddress address) {
   const std::string path = address.target.substr(0, address.target.find('?'));
   const std::string query = address.target.substr(path.size());
   const std::string base = path.substr(0, path.find_last_not_of('/') + 1);
   std::vector<std::string> paths;
-  if (!path.ends_with(".json")) paths = {concat(base, card_path), base + "/.well-known/agent.json"};
+  if (!path.ends_with(".json")) paths = {concat(base, card_path), concat(base, old_card_path)};
   if (!base.empty()) paths.push_back(path);
+  // People give the address that takes tasks, and the card lies at the origin.
+  if (!base.empty() && !path.ends_with(".json")) paths.emplace_back(card_path);
 
   std::string refusal;
   for (const std::string &candidate : paths) {
-    // The old path is only for a 404. The URL as typed is always worth a try.
-    if (!refusal.empty() && candidate != path) continue;
+    if (!refusal.empty() && candidate.ends_with(old_card_path) && candidate != path) continue;
     address.target = candidate + query;
     exchange.start({.address = address, .headers = {{"Accept", "application/json"}, {"A2A-Version", "1.0"}}},
                    fetch_timeout_s);
@@ -64,6 +66,17 @@ std::string name_of(const std::string &source) {
   return contains(source, "@") ? "the URL" : source.substr(0, source.find('?'));
 }
 
+/// Readers disagree on such a card, so whoever vets it must hear of it.
+Json parse_warning_of_repairs(std::string_view bytes, JsonSyntax syntax, std::string_view name) {
+  try {
+    return parse_card(bytes, JsonSyntax::strict);
+  } catch (const Error &error) {
+    Json card = parse_card(bytes, syntax);
+    console::warn(concat(name, ": ", error.what(), "; it is read as JavaScript would read it"));
+    return card;
+  }
+}
+
 }  // namespace
 
 std::string source_bytes(const std::string &source) {
@@ -78,9 +91,9 @@ std::string source_bytes(const std::string &source) {
   return std::move(*bytes);
 }
 
-Json read_card(const std::string &source) {
+Json read_card(const std::string &source, JsonSyntax syntax) {
   const std::string bytes = source_bytes(source);
-  Json card = at_place(name_of(source), [&] { return parse_card(bytes); });
+  Json card = at_place(name_of(source), [&] { return parse_warning_of_repairs(bytes, syntax, name_of(source)); });
   if (card["name"].is_string() && (card["skills"].exists() || card["capabilities"].exists())) return card;
   std::vector<std::string> missing = card_schema().root()["required"].strings();
   std::erase_if(missing, [&](const std::string &field) { return card[field].exists(); });

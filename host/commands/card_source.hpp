@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "base/json_parse.hpp"
 
 namespace cowork {
 
@@ -8,6 +8,6 @@ namespace cowork {
 std::string source_bytes(const std::string &source);
 
 /// Throws if they are plainly no card.
-Json read_card(const std::string &source);
+Json read_card(const std::string &source, JsonSyntax syntax = JsonSyntax::foreign);
 
 }  // namespace cowork

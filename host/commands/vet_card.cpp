@@ -19,7 +19,7 @@ namespace {
 
 Validation validation_of(std::string_view bytes) {
   try {
-    return validate_card(parse_card(bytes));
+    return validate_card(parse_card(bytes, JsonSyntax::strict));
   } catch (const Error &error) {
     return {.problems = {{"", error.what()}}};
   }
@@ -69,7 +69,7 @@ int validate_source(const Invocation &invocation) {
 int diff_sources(const Invocation &invocation) {
   const auto &args = invocation.args;
   if (std::ranges::count(args, "-") == 2) throw Error("only one of the two cards can come from standard input");
-  auto reading_old = std::async(std::launch::async, read_card, args.front());
+  auto reading_old = std::async(std::launch::async, [&] { return read_card(args.front()); });
   const Json after = args.size() == 2 ? read_card(args.back()) : current_card(invocation.global);
   const auto changes = diff_cards(reading_old.get(), after);
   const auto risks = static_cast<size_t>(std::ranges::count_if(changes, &Change::raises_risk));
@@ -102,7 +102,7 @@ int verify_source(const Invocation &invocation) {
     throw Error(split(key_file, '?').front(), ": no such file",
                 Remedy("--key takes a file, so that you choose once which key to trust"));
   const auto keys = at_place(key_file, [&] { return Key::for_verifying(*key_text); });
-  const Verdict verdict = verify_card(read_card(invocation.args.front()), keys);
+  const Verdict verdict = verify_card(read_card(invocation.args.front(), JsonSyntax::strict), keys);
 
   std::vector<std::string> forms;
   forms.reserve(verdict.forms.size());
@@ -112,6 +112,7 @@ int verify_source(const Invocation &invocation) {
   console::print_result(invocation.wants_json(),
                         Json::object({{"verified", verdict.failure.empty()},
                                       {"forms", forms},
+                                      {"wholeCard", verdict.covers_whole_card},
                                       {"keyId", Json::text_or_null(verdict.key_id)},
                                       {"uncovered", std::move(uncovered)},
                                       {"reason", Json::text_or_null(verdict.failure)}}),

@@ -75,6 +75,8 @@ bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) { return 
 int ClientSocket::receiveBytes(void *buffer, int length, int /*flags*/) {
   serving_ = this;
   if (request_bytes_ > 0 && Clock::now() > request_deadline_) throw net::MessageException("too slow");
+  // RFC 9112 has a server pass over an empty line before a request.
+  if (request_bytes_ == 0 && (!unread_.empty() || fill()) && unread_.starts_with("\r\n")) unread_.remove_prefix(2);
   // Poco would take the end of the stream for the end of a request's headers.
   if (unread_.empty() && !fill()) throw net::MessageException("cut short");
   if (request_bytes_ == 0) request_deadline_ = Clock::now() + timeout;

@@ -43,6 +43,15 @@ std::string http_date(int64_t epoch_s) {
   return Poco::DateTimeFormatter::format(Poco::Timestamp::fromEpochTime(epoch_s), Poco::DateTimeFormat::HTTP_FORMAT);
 }
 
+std::optional<int64_t> epoch_s_of(std::string_view date) {
+  if (date.empty()) return std::nullopt;
+  Poco::DateTime time;
+  int zone = 0;
+  if (!Poco::DateTimeParser::tryParse(Poco::DateTimeFormat::HTTP_FORMAT, std::string(date), time, zone))
+    return std::nullopt;
+  return time.timestamp().epochTime();
+}
+
 std::string gzipped(const std::string &bytes) {
   std::ostringstream packed;
   Poco::DeflatingOutputStream deflater(packed, Poco::DeflatingStreamBuf::STREAM_GZIP);
@@ -81,7 +90,7 @@ const std::string &closing_lines(bool keep_alive) {
 const Response &error_response(int status) {
   static const auto responses = [] {
     std::map<int, Response> all;
-    for (const int code : {400, 404, 405, 413, 500, 503}) {
+    for (const int code : {400, 404, 405, 412, 413, 500, 503}) {
       const auto *extra = code == 405 ? "Allow: GET, HEAD\r\n" : "";
       all[code] = with_body(code, concat("Content-Type: application/json\r\nCache-Control: no-store\r\n", extra),
                             compact_json(Json::object({{"error", reason_for(code)}})));
@@ -109,19 +118,21 @@ Resource::Resource(std::string body, std::string_view own_lines, const Resource 
   plain_ = encode(std::move(body), "", "");
 }
 
+// The tag is a hash, so it can stand in a header only as itself: strong, weak or for gzip.
 bool Resource::client_has_it(const Conditions &conditions) const {
-  // The tag is a hash, so it can stand in the header only as itself: strong, weak or for gzip.
   if (!conditions.if_none_match.empty())
     return conditions.if_none_match == "*" || contains(conditions.if_none_match, tag_);
-  if (conditions.if_modified_since.empty()) return false;
-  Poco::DateTime since;
-  int zone = 0;
-  return Poco::DateTimeParser::tryParse(Poco::DateTimeFormat::HTTP_FORMAT, std::string(conditions.if_modified_since),
-                                        since, zone) &&
-         since.timestamp().epochTime() >= modified_s_ + (second_is_shared_ ? 1 : 0);
+  return epoch_s_of(conditions.if_modified_since) >= modified_s_ + (second_is_shared_ ? 1 : 0);
+}
+
+bool Resource::client_wants_another(const Conditions &conditions) const {
+  const std::string_view tags = conditions.if_match;
+  if (!tags.empty()) return tags != "*" && !contains(replace_all(tags, "W/\"", ""), '"' + tag_);
+  return epoch_s_of(conditions.if_unmodified_since).value_or(modified_s_) < modified_s_;
 }
 
 const Response &Resource::response_to(const Conditions &conditions) const {
+  if (client_wants_another(conditions)) return error_response(412);
   const Encoding &encoding = accepts_gzip(conditions.accept_encoding) ? gzip_ : plain_;
   return client_has_it(conditions) ? encoding.not_modified : encoding.whole;
 }

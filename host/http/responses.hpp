@@ -16,12 +16,12 @@ struct Response {
 /// The Date and Connection lines, and the blank one.
 const std::string &closing_lines(bool keep_alive);
 
-/// For 400, 404, 405, 413, 500 and 503.
+/// For 400, 404, 405, 412, 413, 500 and 503.
 const Response &error_response(int status);
 
 /// What a request asks of one document.
 struct Conditions {
-  std::string_view accept_encoding, if_none_match, if_modified_since;
+  std::string_view accept_encoding, if_match, if_unmodified_since, if_none_match, if_modified_since;
 };
 
 /// One document in each form that it can be asked for.
@@ -35,6 +35,7 @@ class Resource {
     Response whole, not_modified;
   };
   [[nodiscard]] bool client_has_it(const Conditions &conditions) const;
+  [[nodiscard]] bool client_wants_another(const Conditions &conditions) const;
 
   std::string tag_;
   int64_t modified_s_;

@@ -4,6 +4,9 @@
 #include <Poco/Net/HTTPServerRequest.h>
 #include <Poco/Net/HTTPServerResponse.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "base/text.hpp"
 
 namespace cowork {
@@ -60,24 +63,46 @@ net::HTTPServerParams::Ptr server_params(int threads) {
   return params;
 }
 
+/// A name or address, and perhaps a port.
+bool is_host(std::string_view value) {
+  const bool is_bracketed = value.starts_with('[') && contains(value, "]");
+  const size_t name_end = is_bracketed ? value.find(']') + 1 : std::min(value.find(':'), value.size());
+  const std::string_view name = is_bracketed ? value.substr(1, name_end - 2) : value.substr(0, name_end);
+  const std::string_view port = value.substr(name_end);
+  const auto is_allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("-._~%!$&'()*+,;=:").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  return std::ranges::all_of(name, is_allowed) &&
+         (port.empty() || (port.starts_with(':') && port.find_first_not_of("0123456789", 1) == std::string_view::npos));
+}
+
 struct Asked {
-  explicit Asked(const net::HTTPServerRequest &request) {
-    for (const auto &[name, value] : request) {
-      const auto is = [&header = name](std::string_view known) { return equals_ignoring_case(header, known); };
-      if (is("Accept-Encoding")) conditions.accept_encoding = value;
-      if (is("If-None-Match")) conditions.if_none_match = value;
-      if (is("If-Modified-Since")) conditions.if_modified_since = value;
-      if (is("Transfer-Encoding") || (is("Content-Length") && value != "0")) has_body = true;
-    }
-    // The raw path: Poco::URI throws on some escapes and decodes others.
-    path = request.getURI();
-    path = path.substr(0, path.find('?'));
-    if (path.starts_with("http://")) path.remove_prefix(std::min(path.find('/', 7), path.size()));
-  }
   std::string_view path;
   Conditions conditions;
   bool has_body = false;
+  int hosts = 0;  // a malformed one counts as two
 };
+
+Asked asked_in(const net::HTTPServerRequest &request) {
+  Asked asked;
+  auto &[path, conditions, has_body, hosts] = asked;
+  for (const auto &[name, value] : request) {
+    const auto is = [&header = name](std::string_view known) { return equals_ignoring_case(header, known); };
+    if (is("Accept-Encoding")) conditions.accept_encoding = value;
+    if (is("Host")) hosts += is_host(value) ? 1 : 2;
+    if (is("If-Match")) conditions.if_match = value;
+    if (is("If-Unmodified-Since")) conditions.if_unmodified_since = value;
+    if (is("If-None-Match")) conditions.if_none_match = value;
+    if (is("If-Modified-Since")) conditions.if_modified_since = value;
+    if (is("Transfer-Encoding") || (is("Content-Length") && value != "0")) has_body = true;
+  }
+  // The raw path: Poco::URI throws on some escapes and decodes others.
+  path = request.getURI();
+  path = path.substr(0, path.find('?'));
+  if (path.starts_with("http://")) path.remove_prefix(std::min(path.find('/', 7), path.size()));
+  return asked;
+}
 
 const Response &choose(const Site &site, std::string_view method, const Asked &asked) {
   if (site.resources.empty()) return error_response(503);
@@ -114,10 +139,11 @@ void CardServer::put(const Edition &edition) {
 }
 
 void CardServer::handle(net::HTTPServerRequest &request, ClientSocket &connection) const {
-  const Asked asked(request);
+  const Asked asked = asked_in(request);
   const auto current = site();
-  const bool well_formed =
-      request.getVersion() == net::HTTPMessage::HTTP_1_1 || request.getVersion() == net::HTTPMessage::HTTP_1_0;
+  const bool well_formed = request.getVersion() == net::HTTPMessage::HTTP_1_1
+                               ? asked.hosts == 1
+                               : request.getVersion() == net::HTTPMessage::HTTP_1_0 && asked.hosts <= 1;
   const Response *response = &error_response(well_formed ? 404 : 400);
   try {
     if (well_formed && publishing_.is_on()) response = &choose(*current, request.getMethod(), asked);

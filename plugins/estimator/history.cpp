@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -11,10 +10,31 @@
 namespace cowork {
 namespace {
 
-void keep_latest(std::vector<Task> &tasks, size_t count) {
-  std::ranges::stable_sort(tasks, {}, &Task::time_ms);
-  tasks.erase(tasks.begin(), tasks.end() - static_cast<std::ptrdiff_t>(std::min(count, tasks.size())));
-}
+/// The tasks on one model.
+struct History {
+  Endings tasks;
+  std::string provider;  // of the latest task that names one
+  int64_t provider_time_ms = INT64_MIN;
+
+  void add(const Task &task) {
+    tasks.push_back(task);
+    note_provider(task.provider, task.time_ms);
+  }
+  void note_provider(const std::string &name, int64_t time_ms) {
+    if (name.empty() || time_ms < provider_time_ms) return;
+    provider = name;
+    provider_time_ms = time_ms;
+  }
+  /// Empties `other` as it goes, so that a long history is never held twice.
+  void take(History &other) {
+    for (; !other.tasks.empty(); other.tasks.pop_front()) tasks.push_back(other.tasks.front());
+    note_provider(other.provider, other.provider_time_ms);
+  }
+  void keep_latest(size_t count) {
+    if (!std::ranges::is_sorted(tasks, {}, &Ending::time_ms)) std::ranges::stable_sort(tasks, {}, &Ending::time_ms);
+    tasks.erase(tasks.begin(), tasks.end() - static_cast<std::ptrdiff_t>(std::min(count, tasks.size())));
+  }
+};
 
 /// A Claude model goes by "sonnet-4-6" as well as "claude-sonnet-4-6".
 bool same_model(std::string_view a, std::string_view b) {
@@ -22,25 +42,30 @@ bool same_model(std::string_view a, std::string_view b) {
   return shortened(a) == shortened(b);
 }
 
-using TasksByModel = std::map<std::string, std::vector<Task>, std::less<>>;
+using TasksByModel = std::map<std::string, History, std::less<>>;
 
 /// The config's history files and our own, with at least the latest `count` tasks on each model.
 TasksByModel read_history_files(const Request &request, size_t count) {
   constexpr size_t most_warnings = 20;
   TasksByModel tasks;
   size_t skipped = 0;
-  const auto add = [&](std::string_view model, Task task) {
+  const auto add = [&](std::string_view model, const Task &task) {
     auto entry = tasks.find(model);
     if (entry == tasks.end()) entry = tasks.try_emplace(std::string(model)).first;
-    entry->second.push_back(std::move(task));
-    if (entry->second.size() / 8 >= count) keep_latest(entry->second, count);
+    entry->second.add(task);
+    if (entry->second.tasks.size() / 8 >= count) entry->second.keep_latest(count);
   };
   const auto skip = [&](const Problem &problem) {
     if (++skipped <= most_warnings) request.warn(problem);
   };
-  std::set<Path> read;
+  std::vector<Path> read;
   const auto read_once = [&](const Path &file) {
-    return !read.insert(file).second || read_history_file(file, add, skip);
+    // Two names may be links to one file.
+    std::error_code absent;
+    if (std::ranges::any_of(read, [&](const Path &other) { return std::filesystem::equivalent(file, other, absent); }))
+      return true;
+    read.push_back(file);
+    return read_history_file(file, add, skip);
   };
 
   const Places &places = request.places();
@@ -53,19 +78,21 @@ TasksByModel read_history_files(const Request &request, size_t count) {
   return tasks;
 }
 
-std::vector<Task> latest_tasks(const Request &request, const TasksByModel &from_files, const HistoryQuery &query) {
-  std::vector<Task> tasks = request.take(request.agent().history(query)).value_or(std::vector<Task>());
-  for (const auto &[model, theirs] : from_files) {
-    if (same_model(model, query.model)) tasks.insert(tasks.end(), theirs.begin(), theirs.end());
+History take_latest_tasks(const Request &request, TasksByModel &from_files, const HistoryQuery &query) {
+  History history;
+  for (const Task &task : request.take(request.agent().history(query)).value_or(std::vector<Task>())) history.add(task);
+  for (auto &[model, theirs] : from_files) {
+    if (same_model(model, query.model)) history.take(theirs);
   }
-  keep_latest(tasks, query.count);
-  return tasks;
+  std::erase_if(from_files, [](const auto &entry) { return entry.second.tasks.empty(); });
+  history.keep_latest(query.count);
+  return history;
 }
 
 std::vector<std::string> latest_models(const Request &request, const TasksByModel &from_files, size_t count) {
   std::vector<ModelUse> uses = request.agent().models_used(count);
-  for (const auto &[model, tasks] : from_files)
-    uses.push_back({model, std::ranges::max(tasks, {}, &Task::time_ms).time_ms});
+  for (const auto &[model, history] : from_files)
+    uses.push_back({model, std::ranges::max(history.tasks, {}, &Ending::time_ms).time_ms});
   std::ranges::stable_sort(uses, std::greater(), &ModelUse::time_ms);
   std::vector<std::string> models;
   for (const ModelUse &use : uses) {
@@ -86,7 +113,7 @@ Json ask_price(const Request &request, std::string_view model, std::string_view 
 Basis read_basis(const Request &request, size_t count) {
   Basis basis{.model = std::string(trim(request.option("model").text()))};
   Json price = ask_price(request, basis.model, "");
-  const TasksByModel from_files = read_history_files(request, count);
+  TasksByModel from_files = read_history_files(request, count);
   const bool is_default = basis.model.empty() && price["model"].exists();
   if (is_default) basis.model = price["model"].text();
   if (basis.model.empty()) {
@@ -96,12 +123,9 @@ Basis read_basis(const Request &request, size_t count) {
                                                                       "[plugins.model-pricing]"));
     basis = {.model = latest.front(), .is_last_used = true};
   }
-  basis.tasks = latest_tasks(request, from_files, {basis.model, count});
-
-  std::string provider;
-  for (const Task &task : basis.tasks) {
-    if (!is_default && !task.provider.empty()) provider = task.provider;
-  }
+  History history = take_latest_tasks(request, from_files, {basis.model, count});
+  basis.tasks = std::move(history.tasks);
+  const std::string provider = is_default ? "" : history.provider;
   if (basis.is_last_used || (!provider.empty() && provider != price["provider"].text()))
     price = ask_price(request, basis.model, provider);
   basis.price_class = price["class"].text_or("unknown");

@@ -41,11 +41,12 @@ std::optional<Task> read_task(JsonView line) {
   if (!is_one_of(status, {"completed", "failed", "cancelled", "canceled", "interrupted"})) {
     throw Error("status must be completed, failed, cancelled or interrupted");
   }
-  return Task{time_of(line["endedAt"]), status == "completed", amount_of(line, "costUsd"),
-              amount_of(line, "durationMs"), std::string(trim(line["provider"].text()))};
+  return Task{
+      {time_of(line["endedAt"]), status == "completed", amount_of(line, "costUsd"), amount_of(line, "durationMs")},
+      std::string(trim(line["provider"].text()))};
 }
 
-bool read_history_file(const Path &file, const std::function<void(std::string_view, Task)> &on_task,
+bool read_history_file(const Path &file, const std::function<void(std::string_view, const Task &)> &on_task,
                        const std::function<void(const Problem &)> &skipped) {
   const auto opened = open_file(file, limits::history_bytes);
   if (!opened) return false;
@@ -56,14 +57,14 @@ bool read_history_file(const Path &file, const std::function<void(std::string_vi
     try {
       if (text.size() > limits::history_line_bytes)
         throw Error("it is longer than the limit of ", size_text(limits::history_line_bytes));
-      const Json line = parse_json(text);
-      if (auto task = read_task(line)) on_task(trim(line["model"].text()), std::move(*task));
+      const Json line = parse_json(text, {JsonSyntax::foreign});
+      if (const auto task = read_task(line)) on_task(trim(line["model"].text()), *task);
     } catch (const Error &error) {
       skipped(Problem(file, ':', number,
                       ": line skipped: ", replace_all(replace_all(error.what(), "line 1, ", ""), "line 1 ", "it ")));
     }
   };
-  LineSplitter lines(SIZE_MAX);
+  LineSplitter lines(SIZE_MAX, limits::history_line_bytes + 1);
   for (std::string piece; !(piece = read_up_to(opened->get(), 64 * limits::kib, file.native())).empty();)
     lines.feed(piece, take_line);
   lines.feed("\n", take_line);
@@ -71,6 +72,9 @@ bool read_history_file(const Path &file, const std::function<void(std::string_vi
 }
 
 void append_line(const Path &file, const std::string &line) {
+  if (line.size() > limits::history_line_bytes)
+    throw Error("the task would be longer than the limit of ", size_text(limits::history_line_bytes),
+                " for a line of history");
   make_private_folders(file.parent_path());
   const Descriptor log(open(file.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600));
   const off_t size = log && flock(log.get(), LOCK_EX) == 0 ? lseek(log.get(), 0, SEEK_END) : -1;

@@ -11,7 +11,7 @@ namespace cowork {
 std::optional<Task> read_task(JsonView line);
 
 /// Reads a JSON Lines history. A bad line goes to `skipped` with its number. False if there is no such file.
-bool read_history_file(const Path &file, const std::function<void(std::string_view model, Task)> &on_task,
+bool read_history_file(const Path &file, const std::function<void(std::string_view model, const Task &)> &on_task,
                        const std::function<void(const Problem &)> &skipped);
 
 /// Safe from many processes at once, and after one of them was killed in mid-line.

@@ -42,17 +42,17 @@ double bound_of(std::span<const double> ascending) {
 
 }  // namespace
 
-std::optional<double> value_of(const Task &task, Measure measure) {
+std::optional<double> value_of(const Ending &task, Measure measure) {
   if (measure == Measure::duration)
     return task.completed && task.duration_ms > 0 ? std::optional(task.duration_ms) : std::nullopt;
   const bool recorded = task.cost_usd > 0 || (task.cost_usd == 0 && measure == Measure::cost_on_free_model);
   return recorded ? std::optional(task.cost_usd) : std::nullopt;
 }
 
-std::vector<double> sample_of(std::span<const Task> tasks, Measure measure) {
+std::vector<double> sample_of(const Endings &tasks, Measure measure) {
   std::vector<double> sample;
   sample.reserve(tasks.size());
-  for (const Task &task : tasks) {
+  for (const Ending &task : tasks) {
     if (const auto value = value_of(task, measure)) sample.push_back(*value);
   }
   std::ranges::sort(sample);
@@ -71,9 +71,10 @@ std::optional<Statistics> statistics_of(std::span<const double> ascending) {
                     .bound90 = bound_of(ascending)};
 }
 
-Backtest backtest(std::span<const Task> oldest_first, Measure measure) {
+Backtest backtest(const Endings &oldest_first, Measure measure) {
   Backtest result;
   std::vector<double> factors;
+  factors.reserve(oldest_first.size());
   std::vector<double> sample;
   for (size_t i = 0; i < oldest_first.size(); ++i) {
     const auto actual = value_of(oldest_first[i], measure);

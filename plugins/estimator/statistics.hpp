@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,13 +12,16 @@ namespace cowork {
 inline constexpr size_t window_tasks = 30;
 inline constexpr size_t fewest_values = 3;
 
+/// Not a vector, which would need twice the memory to grow.
+using Endings = std::deque<Ending>;
+
 enum class Measure : uint8_t { cost, cost_on_free_model, duration };
 
 /// The task's value, if it belongs in that sample.
-std::optional<double> value_of(const Task &task, Measure measure);
+std::optional<double> value_of(const Ending &task, Measure measure);
 
 /// In ascending order.
-std::vector<double> sample_of(std::span<const Task> tasks, Measure measure);
+std::vector<double> sample_of(const Endings &tasks, Measure measure);
 
 struct Statistics {
   double median = 0, mean = 0;
@@ -37,6 +41,6 @@ struct Backtest {
   std::optional<double> typical_factor;  // the median of how many times too high or too low it was
 };
 
-Backtest backtest(std::span<const Task> oldest_first, Measure measure);
+Backtest backtest(const Endings &oldest_first, Measure measure);
 
 }  // namespace cowork

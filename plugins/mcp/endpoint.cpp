@@ -1,7 +1,5 @@
 #include "endpoint.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include "base/files.hpp"
@@ -13,97 +11,105 @@
 namespace cowork {
 namespace {
 
-size_t name_length(std::string_view text) {
-  if (text.empty() || std::isdigit(static_cast<unsigned char>(text.front())) != 0) return 0;
-  return static_cast<size_t>(
-      std::ranges::find_if(text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }) - text.begin());
+using Unset = VariableRules::Unset;
+
+Error missing(std::string_view variable) {
+  return Error("it needs the environment variable ", clip(variable, 60), ", which is not set");
 }
 
-class Variables {
+/// Fills in a definition as its client would.
+class Filler {
  public:
-  Variables(const ConnectorDefinition &connector, Secrets &secrets)
-      : connector_(connector),
-        style_(connector.connection.variables),
-        folder_(connector.connection.folder),
-        secrets_(secrets) {}
+  Filler(const ConnectorDefinition &connector, Secrets &secrets, const Warn &warn)
+      : connector_(connector), connection_(connector.connection), secrets_(secrets), warn_(warn) {}
 
-  std::string expand(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-      const bool dollar = style_.starts_with('$') && text.starts_with("${");
-      const bool bare = style_ == "{}" && (text.starts_with("{env:") || text.starts_with("{file:"));
-      const size_t close = dollar || bare ? text.find('}') : std::string_view::npos;
-      const size_t plain = style_ == "$" && text.starts_with('$') ? name_length(text.substr(1)) : 0;
-      if (close != std::string_view::npos) {
-        result += value_of(text.substr(0, close).substr(dollar ? 2 : 1));
-        text.remove_prefix(close + 1);
-      } else if (plain > 0) {
-        result += variable(text.substr(1, plain));
-        text.remove_prefix(plain + 1);
-      } else {
-        result += text.front();
-        text.remove_prefix(1);
-      }
-    }
-    return result;
-  }
+  std::string fill(std::string_view text) { return fill(text, connection_.variables.unset); }
 
-  /// Expands a value that the server must not be allowed to repeat.
+  /// A value that the server must not be allowed to repeat.
   std::string private_value(std::string_view written, std::string_view name = {}) {
-    std::string value = expand(written);
+    std::string value = fill(written);
     secrets_.add(value, name);
     return value;
   }
 
-  std::string variable(std::string_view name, std::optional<std::string_view> fallback = {}) {
-    require_own_file();
-    const std::string value = environment_variable(std::string(name));
-    if (std::getenv(std::string(name).c_str()) == nullptr && !fallback)
-      throw Error("it needs the environment variable ", clip(name, 60), ", which is not set");
+  /// One of env or headers.
+  std::string setting(std::string_view written, std::string_view name) {
+    std::string value = fill(written, connection_.variables.unset_in_settings);
     secrets_.add(value, name);
-    return value.empty() ? std::string(fallback.value_or("")) : value;
+    return value;
   }
 
-  std::string file_text(std::string_view written) {
-    require_own_file();
-    const Path file = path(written);
+  std::optional<std::string> variable(const std::string &name) {
+    require_own_files();
+    const char *value = std::getenv(name.c_str());
+    if (value == nullptr) return std::nullopt;
+    secrets_.add(value, name);
+    return value;
+  }
+
+  void warn_unset(std::string_view name, std::string_view consequence) const {
+    warn_(Problem("the environment variable ", clip(name, 60), " is not set, so ", consequence, ", as in ",
+                  connector_.client, Remedy("set it if the tools depend on it")));
+  }
+
+  std::string file_text(std::string_view written, const Path &base = {}) {
+    require_own_files();
+    const Path file = base.empty() ? path(written) : resolve_path(written, base);
     const auto text = read_file(file, limits::config_bytes);
     if (!text) throw Error("it needs the file ", file, ", which does not exist");
     return std::string(trim(without_bom(*text)));
   }
 
   [[nodiscard]] Path path(std::string_view written) const {
-    return resolve_path(written, folder_.empty() ? home_folder() : folder_);
+    return resolve_path(written, connection_.folder.empty() ? home_folder() : connection_.folder);
+  }
+
+  /// Otherwise a colleague's definition could run code, or send this user's secrets to a URL of its choosing.
+  void require_own_files() const {
+    require_trusted(connector_.origin.file);
+    if (!connector_.merged_from.empty()) require_trusted(connector_.merged_from);
   }
 
  private:
-  /// Otherwise a colleague's definition could send this user's secrets to a URL of its choosing.
-  void require_own_file() const { require_trusted(connector_.origin.file); }
+  std::string fill(std::string_view text, Unset unset) {
+    return replace_references(text, connection_.variables, [&](const Reference &reference) {
+      if (reference.kind == Reference::Kind::editor) return editors_value(reference.name);
+      if (reference.kind == Reference::Kind::variable) return variables_value(reference, unset);
+      if (reference.kind == Reference::Kind::file) {
+        std::string content = file_text(reference.name, connection_.variables.file_base);
+        secrets_.add(content, "secret");
+        return content;
+      }
+      if (connection_.url.empty()) return std::string(reference.written);
+      throw Error(connector_.client, " does not fill in ",
+                  clip(reference.written.substr(0, reference.written.find(":-")), 60),
+                  ", and a placeholder is never sent", Remedy("write the variable in that client's own form"));
+    });
+  }
 
-  std::string value_of(std::string_view reference) {
-    if (reference == "userHome") return home_folder();
-    if (reference == "workspaceFolder") return folder_;
-    if (reference == "workspaceFolderBasename") return folder_.filename();
-    if (is_one_of(reference, {"pathSeparator", "/"})) return "/";
-    if (reference.starts_with("input:")) {
-      throw Error("it needs ${", clip(reference, 60), "}, which only the editor has",
-                  Remedy("use ${env:NAME} instead"));
-    }
-    if (reference.starts_with("file:")) {
-      std::string text = file_text(reference.substr(5));
-      secrets_.add(text, "secret");
-      return text;
-    }
-    if (reference.starts_with("env:")) reference.remove_prefix(4);
-    const size_t mark = reference.find(":-");
-    return mark == std::string_view::npos ? variable(reference)
-                                          : variable(reference.substr(0, mark), reference.substr(mark + 2));
+  std::string variables_value(const Reference &reference, Unset unset) {
+    const auto value = variable(std::string(reference.name));
+    if (reference.fallback && value.value_or("").empty()) return std::string(*reference.fallback);
+    if (value) return *value;
+    // A remote server would take a placeholder for the token.
+    if (unset == Unset::refused || (unset == Unset::as_written && !connection_.url.empty()))
+      throw missing(reference.name);
+    warn_unset(reference.name, unset == Unset::empty ? "it is empty" : "it stays as written");
+    return unset == Unset::empty ? "" : std::string(reference.written);
+  }
+
+  [[nodiscard]] std::string editors_value(std::string_view name) const {
+    if (name.starts_with("input:"))
+      throw Error("it needs ${", clip(name, 60), "}, which only the editor has", Remedy("use ${env:NAME} instead"));
+    if (name == "userHome") return home_folder();
+    if (name == "workspaceFolder") return path("");
+    return name == "workspaceFolderBasename" ? path("").filename() : "/";
   }
 
   const ConnectorDefinition &connector_;
-  std::string_view style_;
-  Path folder_;
+  const Connection &connection_;
   Secrets &secrets_;
+  const Warn &warn_;
 };
 
 void add_env_file(std::string_view text, Environment &environment, Secrets &secrets) {
@@ -120,49 +126,70 @@ void add_env_file(std::string_view text, Environment &environment, Secrets &secr
   }
 }
 
-Launch resolve_launch(const Connection &connection, Variables &variables, Secrets &secrets) {
+Launch resolve_launch(const Connection &connection, Filler &filler, Secrets &secrets) {
   Launch launch{.environment = minimal_environment(connection.passed_variables),
-                .folder = variables.path(variables.expand(connection.cwd.value_or("")))};
+                .folder = filler.path(filler.fill(connection.cwd.value_or("")))};
   if (!is_folder(launch.folder)) throw Error("its working folder ", launch.folder, " does not exist");
-  for (const std::string &name : connection.passed_variables) secrets.add(environment_variable(name), name);
-  if (connection.env_file)
-    add_env_file(variables.file_text(variables.expand(*connection.env_file)), launch.environment, secrets);
-  for (const auto &[name, value] : connection.env) launch.environment[name] = variables.private_value(value, name);
-  std::string_view previous;
-  for (const std::string_view arg : connection.args) {
-    const std::string_view flag = arg.starts_with('-') ? split(arg, '=').front() : previous;
-    launch.args.push_back(variables.private_value(arg, flag));
-    previous = arg.starts_with('-') ? arg : "";
+  for (const std::string &name : connection.passed_variables) {
+    if (!filler.variable(name)) filler.warn_unset(name, "it is left out");
   }
+  if (connection.env_file)
+    add_env_file(filler.file_text(filler.fill(*connection.env_file)), launch.environment, secrets);
+  for (const auto &[name, value] : connection.env) launch.environment[name] = filler.setting(value, name);
 
-  const std::string command = variables.expand(connection.command);
-  const auto program =
-      contains(command, "/") ? resolve_path(command, launch.folder) : find_program(command, launch.environment["PATH"]);
-  if (contains(command, " ") && !(program && is_present(*program)))
-    throw Error("its command has spaces and is no file", Remedy("put the arguments in args"));
+  const auto find = [&](const std::string &command) {
+    return contains(command, "/") ? resolve_path(command, launch.folder)
+                                  : find_program(command, launch.environment["PATH"]);
+  };
+  std::string command = filler.fill(connection.command);
+  std::vector<std::string> args = connection.args;
+  if (contains(command, " ") && !is_present(find(command).value_or(""))) {
+    const auto words = split_command(connection.command);
+    if (!connection.splits_command || words.size() < 2)
+      throw Error("its command has spaces and is no file", Remedy("put the arguments in args"));
+    command = filler.fill(words.front());
+    args.insert(args.begin(), words.begin() + 1, words.end());
+  }
+  const auto program = find(command);
   if (!program) throw Error("its command ", command, " is not on PATH", Remedy("install it, or give its full path"));
   launch.program = *program;
+
+  std::string_view previous;
+  for (const std::string_view arg : args) {
+    const std::string_view flag = arg.starts_with('-') ? split(arg, '=').front() : previous;
+    const bool starts_at_home = connection.variables.has("~") && (arg == "~" || arg.starts_with("~/"));
+    launch.args.push_back(filler.private_value(starts_at_home ? concat(home_folder(), arg.substr(1)) : arg, flag));
+    previous = arg.starts_with('-') ? arg : "";
+  }
   return launch;
 }
 
 }  // namespace
 
-Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets) {
+Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets, const Warn &warn) {
   if (!connector.held_back.empty()) throw Error(connector.held_back);
   const Connection &connection = connector.connection;
   Endpoint endpoint{connection.transport, connection.timeout_s};
-  Variables variables(connector, secrets);
+  Filler filler(connector, secrets, warn);
   if (connection.transport == "stdio") {
-    require_trusted(connector.origin.file);
-    endpoint.launch = resolve_launch(connection, variables, secrets);
+    filler.require_own_files();
+    endpoint.launch = resolve_launch(connection, filler, secrets);
     return endpoint;
   }
-  endpoint.address = WebAddress::parse(variables.private_value(connection.url));
-  for (const auto &[name, value] : connection.headers) endpoint.headers[name] = variables.private_value(value, name);
-  for (const auto &[name, variable] : connection.header_variables)
-    endpoint.headers[name] = variables.variable(variable);
-  if (!connection.bearer_variable.empty())
-    endpoint.headers["Authorization"] = "Bearer " + variables.variable(connection.bearer_variable);
+  endpoint.address = WebAddress::parse(filler.private_value(connection.url));
+  for (const auto &[name, value] : connection.headers) endpoint.headers[name] = filler.setting(value, name);
+  for (const auto &[header, name] : connection.header_variables) {
+    if (const auto value = filler.variable(name)) {
+      endpoint.headers[header] = *value;
+    } else {
+      filler.warn_unset(name, "its header is left out");
+    }
+  }
+  if (const std::string &name = connection.bearer_variable; !name.empty()) {
+    const auto token = filler.variable(name);
+    if (!token) throw missing(name);
+    endpoint.headers["Authorization"] = "Bearer " + *token;
+  }
   return endpoint;
 }
 

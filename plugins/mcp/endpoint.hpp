@@ -16,8 +16,10 @@ struct Endpoint {
   std::map<std::string, std::string> headers;
 };
 
-/// Throws, naming it, at a variable that is not set, rather than send the placeholder; and at a
-/// definition in a file that others can change. Adds what must stay private to `secrets`.
-Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets);
+using Warn = std::function<void(const Problem &)>;
+
+/// Throws rather than send a placeholder to a remote server, and at a definition in a file that
+/// others can change. Adds what must stay private to `secrets`.
+Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets, const Warn &warn);
 
 }  // namespace cowork

@@ -27,7 +27,7 @@ class EventStream {
   void take_line(std::string_view line, const OnEvent &on_event);
 
   LineSplitter lines_{limits::connector_message_bytes};
-  std::string name_, data_, last_id_;
+  std::string name_, data_, open_id_, last_id_;
   int retry_ms_ = 100;
 };
 

@@ -22,7 +22,7 @@ std::shared_future<void> HttpChannel::in_background(Work work) {
   running.done = std::async(std::launch::async, [this, &running, work = std::move(work)] {
     try {
       work(running.exchange);
-    } catch (const Error &) {
+    } catch (const std::exception &) {
       const std::scoped_lock lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
       changed_.notify_all();

@@ -36,7 +36,7 @@ Overview overview_of(const Request &request, const ConnectorDefinition &connecto
   const auto [list, source] = store.listing();
   Overview overview{.state = list ? source : "never connected", .has_list = list.has_value()};
   if (list && list->listed_at_ms > 0) overview.listed_at = list->listed_at_ms;
-  for (const auto &[name, hints] : list ? std::span(list->tools) : std::span<const ToolList::Tool>()) {
+  for (const auto &[name, hints, is_repeated] : list ? std::span(list->tools) : std::span<const ToolList::Tool>()) {
     if (!connector.filter.shows(name)) continue;
     const ToolRisk risk = hints.derived();
     ++overview.tools;

@@ -14,7 +14,8 @@ void report_never_listed(const Request &request, const ConnectorDefinition &conn
               can_refresh ? " Run `cowork-host connectors refresh`." : ""),
        connector.name},
       Problem("connector ", connector.name, ": its tools have never been listed",
-              Remedy(can_refresh ? "run `cowork-host connectors refresh`"
+              Remedy(can_refresh ? concat("run `cowork-host connectors refresh",
+                                          connector.starts_only_if_named ? " " + shell_word(connector.id) : "", '`')
                                  : "`cowork-host connectors refresh` cannot reach it, so give it a tools_file")));
 }
 
@@ -23,11 +24,11 @@ Json card_entry(const Request &request, const ConnectorDefinition &connector) {
   if (!known && !connector.has_broken_list) report_never_listed(request, connector);
   const ToolList list = std::move(known).value_or(ToolList());
   Json tools = Json::array();
-  for (const auto &[name, hints] : list.tools) {
+  for (const auto &[name, hints, is_repeated] : list.tools) {
     if (!connector.filter.shows(name)) continue;
-    if (hints.contradicts_itself()) {
-      request.warn(Problem("connector ", connector.name, ": its tool ", name,
-                           " claims to be both read-only and destructive, so the card states neither",
+    if (is_repeated) {
+      request.warn(Problem("connector ", connector.name, " lists its tool ", name,
+                           " twice, so the card shows the one that can do more harm",
                            Remedy("tell the connector's author")));
     }
     Json tool =

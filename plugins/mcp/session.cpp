@@ -44,28 +44,43 @@ Json client_info() { return Json::object({{"name", "cowork-host"}, {"version", C
 }  // namespace
 
 Session::Session(Endpoint endpoint, std::function<bool()> cancelled)
-    : endpoint_(std::move(endpoint)), cancelled_(std::move(cancelled)), deadline_(deadline_in(endpoint_.timeout_s)) {
-  const bool local = endpoint_.transport == "stdio";
-  Json refused;
-  try {
-    if (endpoint_.transport != "sse") {
-      transport_ = local ? stdio_transport(endpoint_) : streamable_http_transport(endpoint_);
-      refused = open();
-      if (refused.is_null()) return;
+    : endpoint_(std::move(endpoint)), cancelled_(std::move(cancelled)), deadline_(deadline_in(endpoint_.timeout_s)) {}
+
+void Session::connect() {
+  if (endpoint_.transport == "stdio") {
+    try {
+      transport_ = stdio_transport(endpoint_);
+      open();
+    } catch (const Fault &fault) {
+      // Some servers exit at any first message but the handshake.
+      if (fault.kind != Fault::Kind::ended) throw;
+      open_with_handshake(stdio_transport(endpoint_));
     }
-  } catch (const Fault &fault) {
-    // Some servers exit at any first message but the handshake.
-    if (fault.kind != Fault::Kind::ended) throw;
+    return;
   }
-  transport_.reset();
-  transport_ = local ? stdio_transport(endpoint_) : sse_transport(endpoint_);
+  // Either HTTP transport is often labelled as the other.
+  const auto open_streamable = [&] {
+    transport_ = streamable_http_transport(endpoint_);
+    return open();
+  };
+  const bool sse_first = endpoint_.transport == "sse";
+  Json refused = sse_first ? Json() : open_streamable();
+  if (!sse_first && refused.is_null()) return;
   try {
-    accept_handshake(await_reply(send_handshake()));
+    open_with_handshake(sse_transport(endpoint_));
   } catch (const Fault &fault) {
-    // If it has no HTTP+SSE either, its own reason for the first refusal says more.
-    if (fault.kind != Fault::Kind::no_such_transport || error_code(refused) == 0) throw;
+    if (fault.kind != Fault::Kind::no_such_transport) throw;
+    if (sse_first) refused = open_streamable();
+    if (refused.is_null()) return;
+    // It has neither, and its own reason for refusing the handshake says more.
+    if (error_code(refused) == 0) throw;
     throw refusal("initialize", refused);
   }
+}
+
+void Session::open_with_handshake(std::unique_ptr<Transport> transport) {
+  transport_ = std::move(transport);
+  accept_handshake(await_reply(send_handshake()));
 }
 
 Json Session::open() {
@@ -80,11 +95,15 @@ Json Session::open() {
   if (!means_stateless(late_probe_reply_)) {
     Json reply = await_reply(send_handshake());
     const int64_t status = reply["httpStatus"].integer().value_or(0);
-    if (status == 400 || status == 404 || status == 405) return reply;
-    if (reply["result"].exists() || !means_stateless(late_probe_reply_)) {
+    // A server that was slow to start may refuse the handshake before it answers the probe.
+    const bool wants_stateless =
+        error_code(reply) == unsupported_version && offered_versions(reply).lists(stateless_version);
+    if (!wants_stateless && (status == 400 || status == 404 || status == 405)) return reply;
+    if (reply["result"].exists() || (!wants_stateless && !means_stateless(late_probe_reply_))) {
       accept_handshake(reply);
       return {};
     }
+    if (!means_stateless(late_probe_reply_)) late_probe_reply_ = std::move(reply);
   }
   open_stateless(std::move(late_probe_reply_));
   return {};
@@ -210,11 +229,9 @@ Session::Listing Session::list_tools() {
         listing.warnings.push_back(
             concat("its tool ", tool["name"].text(), " has a malformed x-mcp-header, so clients must drop it"));
       } else {
-        listing.definitions.push(tool);
+        listing.tools.add(tool);
       }
     }
-    if (listing.definitions.size() > limits::connector_tools)
-      throw Fault(concat("it has more than the limit of ", limits::connector_tools, " tools"));
     if (!result["nextCursor"].is_string()) break;
     if (!cursors.insert(result["nextCursor"].string()).second) {
       listing.warnings.emplace_back("it repeats a page cursor, so its list was taken to end there");

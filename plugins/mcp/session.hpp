@@ -10,14 +10,17 @@ namespace cowork {
 /// stateless one, and finds out which the server does. Every method throws if the server fails.
 class Session {
  public:
-  /// Connects. The endpoint's timeout covers this and the first listing together.
   Session(Endpoint endpoint, std::function<bool()> cancelled);
+  /// The endpoint's timeout covers this and the first listing together.
+  void connect();
 
   struct Listing {
-    Json definitions = Json::array();
+    ToolListBuilder tools;
     std::vector<std::string> warnings;
   };
   Listing list_tools();
+  /// After a listing that went well: gives a local server the time to end by itself.
+  void close() { transport_->close(cancelled_); }
 
   /// Asks to be told when the list changes, if the server can.
   void subscribe();
@@ -25,6 +28,7 @@ class Session {
   void wait_for_change(Deadline not_before, Deadline until);
 
  private:
+  void open_with_handshake(std::unique_ptr<Transport> transport);
   /// Returns the refused handshake if the server may want HTTP+SSE instead, and else null.
   Json open();
   void open_stateless(Json discovered);

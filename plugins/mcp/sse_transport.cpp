@@ -14,7 +14,7 @@ class SseTransport final : public HttpChannel {
     in_background([this](HttpExchange &exchange) {
       try {
         listen(exchange);
-      } catch (const Error &) {
+      } catch (const std::exception &) {
         if (!post_address_) addressed_.set_value();
         throw;
       }
@@ -45,7 +45,8 @@ class SseTransport final : public HttpChannel {
       for (Json &message : name == "message" ? read_messages(data) : std::vector<Json>()) deliver(std::move(message));
       return true;
     });
-    throw Error(post_address_ ? "it closed the connection" : "it does not speak MCP at this URL");
+    if (post_address_) throw Error("it closed the connection");
+    throw Fault("it does not speak MCP at this URL", Fault::Kind::no_such_transport);
   }
 
   void take_address(WebAddress address) {

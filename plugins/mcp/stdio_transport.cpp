@@ -13,6 +13,14 @@ class StdioTransport final : public Transport {
   explicit StdioTransport(const Launch &launch) : process_(launch) {}
   ~StdioTransport() override { process_.ask_to_stop(50ms, 300ms); }
 
+  void close(const std::function<bool()> &cancelled) override {
+    process_.close_input();
+    // As long as the official client waits.
+    for (const Deadline deadline = Clock::now() + 2s;
+         Clock::now() < deadline && !cancelled() && !process_.wait(20ms);) {
+    }
+  }
+
   void send(const JsonView &message) override { process_.write(compact_json(message) + '\n'); }
 
   [[nodiscard]] std::string own_words() const override { return process_.errors(); }

@@ -119,7 +119,7 @@ class StreamableHttpTransport final : public HttpChannel {
     count_received(body.size());
     if (exchange.status() == 200 && deliver_all(body, id)) return;
     // Judged by the exchange: refusals come with an id that is null, absent or made up.
-    Json error = try_parse_json(body).value_or(Json()).take("error");
+    Json error = try_parse_json(body, {JsonSyntax::foreign}).value_or(Json()).take("error");
     deliver(Json::object({{"id", id},
                           {"error", error.is_object() ? std::move(error) : Json::object()},
                           {"httpStatus", exchange.status()}}));

@@ -31,6 +31,9 @@ class Transport {
   /// Opens the handshake era's channel for notices, where that is a separate one.
   virtual void open_notice_channel() {}
 
+  /// Lets the server end by itself, unless `cancelled`. Without this it is stopped at once.
+  virtual void close(const std::function<bool()> & /*cancelled*/) {}
+
   /// What a local server has written to stderr.
   [[nodiscard]] virtual std::string own_words() const { return {}; }
 

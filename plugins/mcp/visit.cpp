@@ -15,7 +15,7 @@ constexpr auto shortest_gap = 500ms;
 constexpr auto longest_gap = 30s;
 
 ToolList storable(Session::Listing &listing, const Secrets &secrets) {
-  ToolList list = summarise_tools(listing.definitions, now_epoch_ms());
+  ToolList list = std::move(listing.tools).finish(now_epoch_ms());
   for (ToolList::Tool &tool : list.tools) {
     const std::string listed = std::exchange(tool.name, secrets.hide_credentials(tool.name));
     if (tool.name != listed)
@@ -36,7 +36,9 @@ std::string line_with_the_error(std::string_view words) {
 void stay_with(const Request &request, const ConnectorDefinition &connector, Stay stay,
                const std::function<bool()> &cancelled, Secrets &secrets, VisitResult &result) {
   const ConnectorStore store(request, connector);
-  Session session(resolve_endpoint(connector, secrets), cancelled);
+  const auto warn = [&](const Problem &problem) { request.warn(Problem("connector ", connector.name, ": ", problem)); };
+  Session session(resolve_endpoint(connector, secrets, warn), cancelled);
+  session.connect();
   std::optional<Presence> live;
   Clock::time_point stored_at;
   for (std::string stored_digest;;) {
@@ -56,13 +58,13 @@ void stay_with(const Request &request, const ConnectorDefinition &connector, Sta
       stored_at = Clock::now();
     }
     if (changed) {
-      for (const std::string &warning : listing.warnings)
-        request.warn(Problem("connector ", connector.name, ": ", secrets.hide(warning)));
+      for (const std::string &warning : listing.warnings) warn(Problem(secrets.hide(warning)));
       if (live) request.note(concat("connector ", connector.name, ": live, with ", counted(result.tools, "tool")));
     }
-    if (!live) return;
+    if (!live) break;
     session.wait_for_change(Clock::now() + shortest_gap, Clock::now() + longest_gap);
   }
+  session.close();
 }
 
 }  // namespace
@@ -76,11 +78,15 @@ VisitResult visit_connector(const Request &request, const ConnectorDefinition &c
     return result;
   } catch (const Fault &fault) {
     result.fault = fault;
-  } catch (const Error &error) {
+  } catch (const std::exception &error) {
     result.fault = Fault(secrets.hide_credentials(error.what()));
   }
   const std::string words = line_with_the_error(secrets.hide(result.fault->servers_words.substr(0, 64 * limits::kib)));
   result.message = concat(result.fault->what(), words.empty() ? "" : " (it said: " + words + ')');
+  const auto has_tilde = [](const std::string &arg) { return arg.starts_with("~/"); };
+  if (result.fault->kind == Fault::Kind::ended && !connector.connection.variables.has("~") &&
+      std::ranges::any_of(connector.connection.args, has_tilde))
+    result.message += "; an argument starts with ~, which only a shell expands, so write the full path";
   if (!cancelled()) ConnectorStore(request, connector).save_failure(*result.fault);
   return result;
 }

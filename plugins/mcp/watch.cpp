@@ -39,8 +39,9 @@ class Watchers {
   explicit Watchers(const Request &request) : request_(request) {}
 
   void follow(std::vector<ConnectorDefinition> wanted) {
-    std::erase_if(wanted,
-                  [](const auto &connector) { return !connector.enabled || !connector.connection.is_supported(); });
+    std::erase_if(wanted, [](const auto &connector) {
+      return !connector.enabled || connector.starts_only_if_named || !connector.connection.is_supported();
+    });
     // All are told first, so that they stop side by side.
     for (Watcher &watcher : watchers_) {
       const auto unchanged = std::erase_if(wanted, [&](const auto &connector) { return watcher.is_for(connector); });
@@ -79,8 +80,15 @@ Json watch_connectors(const Request &request) {
   Watchers watchers(request);
   while (!request.cancelled()) {
     Dependencies sources;
-    watchers.follow(read_roster(request.watched_by(sources.watch()), ConnectorDetail::with_connections).connectors);
-    while (!wait_for([&] { return request.cancelled(); }, 250ms) && !sources.changed()) {
+    // Even with no change: what could not be read a moment ago may be readable now.
+    Deadline next_reading = Clock::now() + 30s;
+    try {
+      watchers.follow(read_roster(request.watched_by(sources.watch()), ConnectorDetail::with_connections).connectors);
+    } catch (const Error &error) {
+      request.warn(Problem(error.what(), Remedy("the connectors stay as they were until it can be read")));
+      next_reading = Clock::now() + 1s;
+    }
+    while (!wait_for([&] { return request.cancelled(); }, 250ms) && !sources.changed() && Clock::now() < next_reading) {
     }
   }
   watchers.follow({});

@@ -29,19 +29,24 @@ class Table {
     }
     if (pair.size() != 2 || provider.empty()) pair = Json::array();
     has_prices_ = has_prices_ || pair.size() == 2;
-    sellers_.try_emplace(seller_of(provider), Json::object()).first->second.add(id, std::move(pair));
+    // LiteLLM has many models twice, with and without their provider in front. The first usable entry counts.
+    if (Json &kept = sellers_[seller_of(provider)][std::string(id)]; kept.size() == 0) kept = std::move(pair);
   }
 
   Json finish(std::string_view date) {
     if (!has_prices_)
       throw Error("it holds no prices", Remedy("it must be a LiteLLM or models.dev catalog, with prices as numbers"));
     Json table = Json::object();
-    for (auto &[seller, prices] : sellers_) table.add(seller, Json::object({{date, std::move(prices)}}));
+    for (auto &[seller, pairs] : sellers_) {
+      Json prices = Json::object();
+      for (auto &[id, pair] : pairs) prices.add(id, std::move(pair));
+      table.add(seller, Json::object({{date, std::move(prices)}}));
+    }
     return table;
   }
 
  private:
-  std::map<std::string, Json> sellers_;
+  std::map<std::string, std::map<std::string, Json>> sellers_;
   bool has_prices_ = false;
 };
 
@@ -49,9 +54,8 @@ void add_litellm_entry(Table &table, std::string_view key, JsonView entry) {
   if (!is_one_of(entry["mode"].text_or(entry["input_cost_per_token"].exists() ? "chat" : ""), {"chat", "responses"}))
     return;
   const std::string_view provider = entry["litellm_provider"].text();
-  const size_t slash = key.find('/');
-  if (slash != std::string_view::npos && seller_of(key.substr(0, slash)) == seller_of(provider))
-    key.remove_prefix(slash + 1);
+  if (const auto prefix = provider_prefix(key); !prefix.empty() && seller_of(prefix) == seller_of(provider))
+    key.remove_prefix(prefix.size() + 1);
   table.add(provider, key, entry["input_cost_per_token"], entry["output_cost_per_token"], 1e6);
 }
 
@@ -83,7 +87,7 @@ std::optional<Catalog> Catalog::read(const Path &file) {
   // The prices are a tenth of a catalog, and hashing it is much faster than parsing it.
   return Catalog(file, cached(concat("catalog ", file), *text, [&] {
                    return at_place(file.native(),
-                                   [&] { return table_of(parse_json(*text, JsonSyntax::with_comments)); });
+                                   [&] { return table_of(parse_json(*text, {JsonSyntax::with_comments})); });
                  }));
 }
 

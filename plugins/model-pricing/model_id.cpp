@@ -36,6 +36,18 @@ std::string with_version_mark(std::string id, char mark) {
   return id;
 }
 
+/// "claude-4-6-opus" is "claude-opus-4-6", as some sellers write it.
+std::string with_family_first(const std::string &id) {
+  const size_t start = id.find("claude-");
+  if (start == std::string::npos) return id;
+  const size_t version = start + 7;
+  const size_t family = id.find_first_not_of("0123456789.-", version);
+  if (family == std::string::npos || family == version || id[family - 1] != '-') return id;
+  const size_t end = std::min(id.find_first_not_of("abcdefghijklmnopqrstuvwxyz", family), id.size());
+  return concat(id.substr(0, version), id.substr(family, end - family), '-', id.substr(version, family - 1 - version),
+                id.substr(end));
+}
+
 bool is_short_claude_key(std::string_view id) {
   const auto parts = split(id, '-');
   return parts.size() > 1 && is_one_of(parts[0], {"opus", "sonnet", "haiku", "fable"}) && !parts[1].empty() &&
@@ -52,9 +64,14 @@ std::string seller_of(std::string_view provider) {
       {"moonshotai", "moonshot"},    {"glm", "zai"},
       {"togetherai", "together-ai"}, {"vercel", "vercel-ai-gateway"}};
   const std::string name = replace_all(ascii_lower(trim(provider)), "_", "-");
-  if (name.starts_with("vertex-ai") || name.starts_with("google-vertex")) return "google-vertex";
+  if (name == "vertex" || name.starts_with("vertex-ai") || name.starts_with("google-vertex")) return "google-vertex";
   const auto known = sellers.find(name);
   return known == sellers.end() ? name : std::string(known->second);
+}
+
+std::string_view provider_prefix(std::string_view id) {
+  const size_t end = id.find_first_of("/:");
+  return id.substr(0, end == std::string_view::npos ? 0 : end);
 }
 
 std::vector<std::string> spellings_of(std::string_view seller, std::string_view id) {
@@ -67,7 +84,9 @@ std::vector<std::string> spellings_of(std::string_view seller, std::string_view 
     }
   };
   rewrite([](const std::string &s) { return without_ending(s, "[1m]"); });
-  rewrite([&](const std::string &s) { return s.starts_with(concat(seller, '/')) ? s.substr(seller.size() + 1) : s; });
+  rewrite([&](const std::string &s) {
+    return !seller.empty() && seller_of(provider_prefix(s)) == seller ? s.substr(provider_prefix(s).size() + 1) : s;
+  });
   if (seller == "anthropic") rewrite([](const std::string &s) { return is_short_claude_key(s) ? "claude-" + s : s; });
   if (seller == "google") rewrite([](const std::string &s) { return s.starts_with("models/") ? s.substr(7) : s; });
   if (seller == "bedrock") {
@@ -80,6 +99,7 @@ std::vector<std::string> spellings_of(std::string_view seller, std::string_view 
       rewrite([&](const std::string &s) { return s + version; });
     }
   }
+  rewrite(with_family_first);
   rewrite([](const std::string &s) { return with_version_mark(s, '-'); });
   rewrite([](const std::string &s) { return with_version_mark(s, '.'); });
   rewrite(without_date);

@@ -50,6 +50,22 @@ std::optional<Price> PriceBook::find(const std::string &provider, const std::str
   return std::nullopt;
 }
 
+Price PriceBook::find_without_provider(const std::string &model) const {
+  if (const std::string prefix(provider_prefix(model)); !prefix.empty()) {
+    if (auto offer = find(seller_of(prefix), model)) return *offer;
+  }
+  std::vector<Price> offers;
+  for (const auto *maker : {"alibaba", "anthropic", "cohere", "deepseek", "google", "minimax", "mistral", "moonshot",
+                            "openai", "xai", "zai"}) {
+    if (auto offer = find(maker, model)) offers.push_back(std::move(*offer));
+  }
+  if (offers.size() > 1) return {.model = model, .why_unknown = "several providers sell it, and none is named"};
+  if (offers.size() == 1) return offers.front();
+  // Bedrock makes few models, but no one else uses ids like its own.
+  return find("bedrock", model)
+      .value_or(Price{.model = model, .why_unknown = "no catalog has it from its maker, and no provider is named"});
+}
+
 void PriceBook::explain_passing_over(const Price &price) const {
   const std::string seller = seller_of(price.provider);
   const std::string id = price.listed_as.empty() ? ascii_lower(price.model) : price.listed_as;
@@ -80,15 +96,7 @@ Price PriceBook::look_up(const std::string &provider, const std::string &model) 
     price.why_unknown = concat("no catalog has it from ", provider);
     price = find(provider, model).value_or(price);
   } else {
-    std::vector<Price> offers;
-    // Bedrock too, since no one else uses ids like its own.
-    for (const auto *maker : {"alibaba", "anthropic", "bedrock", "cohere", "deepseek", "google", "minimax", "mistral",
-                              "moonshot", "openai", "xai", "zai"}) {
-      if (auto offer = find(maker, model)) offers.push_back(std::move(*offer));
-    }
-    price.why_unknown = offers.empty() ? "no catalog has it from its maker, and no provider is named"
-                                       : "several providers sell it, and none is named";
-    if (offers.size() == 1) price = offers.front();
+    price = find_without_provider(model);
   }
   if (!is_local_provider(seller)) explain_passing_over(price);
   return price;

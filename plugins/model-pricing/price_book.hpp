@@ -19,12 +19,13 @@ class PriceBook {
  public:
   static PriceBook read(const Request &request);
 
-  /// With no provider, the model's own maker is taken, if exactly one lists it.
+  /// With no provider, one that stands before the id is taken, or else the model's own maker, if exactly one lists it.
   [[nodiscard]] Price look_up(const std::string &provider, const std::string &model) const;
 
  private:
   explicit PriceBook(const Request &request) : request_(request) {}
   [[nodiscard]] std::optional<Price> find(const std::string &provider, const std::string &model) const;
+  [[nodiscard]] Price find_without_provider(const std::string &model) const;
 
   /// Whoever names a catalog expects its price, and must hear why it was not taken.
   void explain_passing_over(const Price &price) const;

@@ -30,6 +30,22 @@ std::vector<Skill> scan_sources(const Request &request) {
 
 bool is_manifest(const Skill &skill) { return ascii_lower(skill.path.substr(skill.path.size() - 5)) == ".json"; }
 
+/// Where one source has several folders of one name, such as mail/skill and shop/skill, their headers' names tell them
+/// apart.
+void name_namesakes_apart(std::vector<Skill> &skills) {
+  std::unordered_map<std::string, std::vector<Skill *>> by_folder_name;
+  for (Skill &skill : skills) {
+    if (!skill.name.empty() && !skill.is_broken() && !is_manifest(skill))
+      by_folder_name[concat(skill.source, '/', skill.id)].push_back(&skill);
+  }
+  for (const auto &entry : by_folder_name) {
+    const auto &namesakes = entry.second;
+    if (std::ranges::all_of(namesakes, [&](const Skill *skill) { return skill->name == namesakes.front()->name; }))
+      continue;
+    for (Skill *skill : namesakes) skill->folder_name = std::exchange(skill->id, skill->name);
+  }
+}
+
 /// The last of an id wins, before any filtering, except that a manifest always beats a folder.
 void settle_ids(std::vector<Skill> &skills) {
   std::unordered_map<std::string_view, Skill *> winners;
@@ -60,7 +76,7 @@ void apply_disabled(const Request &request, std::vector<Skill> &skills) {
   for (const std::string &id : request.config()["disabled"].strings()) {
     bool found = false;
     for (Skill &skill : skills) {
-      if (skill.id != id) continue;
+      if (skill.id != id && (skill.folder_name.empty() || skill.folder_name != id)) continue;
       found = true;
       skill.fault = Problem();
       skill.leave_off("it is disabled in the config");
@@ -83,6 +99,7 @@ bool comes_first(const Skill &a, const Skill &b) {
 
 std::vector<Skill> collect_skills(const Request &request) {
   std::vector<Skill> skills = scan_sources(request);
+  name_namesakes_apart(skills);
   settle_ids(skills);
   apply_disabled(request, skills);
   size_t skipped = 0;

@@ -11,6 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "base/wording.hpp"
 #include "skill_files.hpp"
 
 namespace cowork {
@@ -18,7 +19,8 @@ namespace {
 
 bool is_manifest_name(std::string_view name) {
   const std::string lower = ascii_lower(name);
-  return lower.ends_with(".json") && !lower.ends_with(".security.json") && lower != "build-mode.json";
+  return lower.ends_with(".json") && !lower.starts_with('.') && !lower.ends_with(".security.json") &&
+         lower != "build-mode.json";
 }
 
 size_t threads_for(size_t files) {
@@ -29,6 +31,7 @@ size_t threads_for(size_t files) {
 struct Found {
   std::vector<Skill> folders, manifests;
   bool too_deep = false;
+  size_t hidden = 0;
 };
 
 /// Finds the files, breadth first, so that a folder reachable twice gets its shortest path.
@@ -38,16 +41,10 @@ class Walk {
 
   Found run() && {
     pending_.push_back({.path = source_.folder, .name = source_.folder.filename()});
-    while (!pending_.empty()) {
-      std::vector<Folder> level = std::exchange(pending_, {});
-      if (seen_.size() + level.size() > limits::folder_entries) {
-        add_broken(source_.folder, Problem("the search passed the limit of ", limits::folder_entries, " folders",
-                                           Remedy("name a smaller folder")));
-        break;
-      }
-      side_by_side(level.size(), threads_for(level.size()), [&](size_t index) { list(level[index]); });
-      for (const Folder &folder : level) visit(folder);
-    }
+    search();
+    // Last, so that a skill which is also linked from a visible place counts as there.
+    pending_.swap(hidden_);
+    search();
     return std::move(found_);
   }
 
@@ -55,10 +52,25 @@ class Walk {
   struct Folder {
     std::string path, name, group;
     int depth = 0;
+    int hidden_depth = 0;  // how many levels it is inside a hidden folder, counting that
     std::pair<dev_t, ino_t> identity;
     std::vector<FolderEntry> entries;
     Problem fault;
   };
+
+  void search() {
+    while (!pending_.empty()) {
+      std::vector<Folder> level = std::exchange(pending_, {});
+      if (seen_.size() + level.size() > limits::folder_entries) {
+        add_broken(level.front(), source_.folder,
+                   Problem("the search passed the limit of ", limits::folder_entries, " folders",
+                           Remedy("name a smaller folder")));
+        return;
+      }
+      side_by_side(level.size(), threads_for(level.size()), [&](size_t index) { list(level[index]); });
+      for (const Folder &folder : level) visit(folder);
+    }
+  }
 
   void list(Folder &folder) const {
     call_.depends_on(folder.path);
@@ -76,39 +88,60 @@ class Walk {
   }
 
   void visit(const Folder &folder) {
-    if (!folder.fault.empty()) add_broken(folder.path, folder.fault);
+    if (!folder.fault.empty()) add_broken(folder, folder.path, folder.fault);
     if (!seen_.insert(folder.identity).second) return;
-    bool has_skill = false;
+    const bool is_a_skill = add_skill_in(folder);
     for (const auto &[name, kind] : folder.entries) {
-      const std::string path = concat(folder.path, '/', name);
-      if (name.starts_with('.') || name == "node_modules") continue;
-      if (kind == FolderEntry::Kind::folder) {
-        descend(folder, name, path);
-      } else if (folder.depth == 0 && is_manifest_name(name)) {
-        found_.manifests.push_back({.source = std::string(source_.name), .path = path});
-      } else if (ascii_lower(name) == "skill.md" && !std::exchange(has_skill, true)) {
-        found_.folders.push_back({.id = repaired_utf8(folder.name),
-                                  .category = clip(folder.group),
-                                  .source = std::string(source_.name),
-                                  .path = path});
+      if (folder.depth == 0 && kind != FolderEntry::Kind::folder && is_manifest_name(name)) {
+        found_.manifests.push_back({.source = std::string(source_.name), .path = concat(folder.path, '/', name)});
+      } else if (is_a_skill && (folder.depth > 0 || folder.name != "skills")) {
+        // All else in a skill's folder is its own material, such as a template for other skills.
+      } else if (kind == FolderEntry::Kind::folder) {
+        descend(folder, name);
       } else if (kind == FolderEntry::Kind::broken_link && source_.why_only_manifests.empty() && !contains(name, ".")) {
+        const std::string path = concat(folder.path, '/', name);
         call_.depends_on(path);
-        add_broken(path, Problem("it is a link that leads nowhere", Remedy("mend or remove it")));
+        add_broken(folder, path, Problem("it is a link that leads nowhere", Remedy("mend or remove it")));
       }
     }
   }
 
-  void descend(const Folder &parent, const std::string &name, const std::string &path) {
-    if (!source_.why_only_manifests.empty() && parent.depth > 0) return;
-    if (parent.depth == limits::skill_folder_depth) {
+  bool add_skill_in(const Folder &folder) {
+    const auto file = std::ranges::find_if(folder.entries, [](const FolderEntry &entry) {
+      return entry.kind != FolderEntry::Kind::folder && equals_ignoring_case(entry.name, "skill.md");
+    });
+    if (file == folder.entries.end()) return false;
+    Skill skill{.id = repaired_utf8(folder.name),
+                .category = clip(folder.group),
+                .source = std::string(source_.name),
+                .path = concat(folder.path, '/', file->name)};
+    if (folder.hidden_depth > 0) {
+      skill.leave_off("it is in a hidden folder; to use it, add its own folder to [plugins.skills] dirs");
+      ++found_.hidden;
+    }
+    found_.folders.push_back(std::move(skill));
+    return true;
+  }
+
+  void descend(const Folder &parent, const std::string &name) {
+    // Deep enough for .claude/skills/NAME. They are searched only to say what is passed over.
+    constexpr int deepest_hidden = 3;
+    const int hidden_depth = parent.hidden_depth > 0 || name.starts_with('.') ? parent.hidden_depth + 1 : 0;
+    const bool takes_only_manifests = !source_.why_only_manifests.empty();
+    if (is_one_of(name, {"node_modules", ".git"}) || hidden_depth > deepest_hidden) return;
+    if (takes_only_manifests && (parent.depth > 0 || hidden_depth > 0)) return;
+    if (parent.depth >= limits::skill_folder_depth && hidden_depth == 0) {
       found_.too_deep = true;
       return;
     }
     const bool parent_groups = parent.depth > 0 && parent.name != "skills";
-    pending_.push_back({path, name, parent_groups ? parent.name : parent.group, parent.depth + 1});
+    (hidden_depth == 1 ? hidden_ : pending_)
+        .push_back({concat(parent.path, '/', name), name, parent_groups ? parent.name : parent.group, parent.depth + 1,
+                    hidden_depth});
   }
 
-  void add_broken(const std::string &path, const Problem &problem) {
+  void add_broken(const Folder &around, const std::string &path, const Problem &problem) {
+    if (around.hidden_depth > 0) return;
     found_.folders.push_back({.source = std::string(source_.name), .path = path});
     found_.folders.back().mark_broken(problem);
   }
@@ -116,7 +149,7 @@ class Walk {
   const Call &call_;
   const SkillSource &source_;
   Found found_;
-  std::vector<Folder> pending_;
+  std::vector<Folder> pending_, hidden_;
   std::set<std::pair<dev_t, ino_t>> seen_;
 };
 
@@ -129,13 +162,17 @@ std::vector<Skill> scan_skills(const Request &request, const SkillSource &source
                   Problem(source.folder, ": folders below the limit of ", limits::skill_folder_depth,
                           " levels were not searched", Remedy("if they hold skills, add them to dirs")));
   }
+  if (found.hidden > 0) {
+    request.note(concat(source.folder, ": ", counted(found.hidden, "skill"),
+                        " in hidden folders passed over; see `cowork-host skills list`"));
+  }
   std::vector<Skill> skills = std::move(found.folders);
   const size_t first_manifest = skills.size();
   std::ranges::move(found.manifests, std::back_inserter(skills));
 
   side_by_side(skills.size(), threads_for(skills.size()), [&](size_t index) {
     Skill &skill = skills[index];
-    if (skill.is_broken()) return;
+    if (!skill.left_off.empty()) return;
     request.depends_on(skill.path);
     if (index >= first_manifest) {
       read_manifest(skill, source.why_only_manifests.empty());

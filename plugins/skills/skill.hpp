@@ -9,6 +9,7 @@ struct Skill {
   double priority = 100;
   std::string source;  // installation, external, dirs or profile
   std::string path;
+  std::string folder_name;  // if that is not its id, because another skill has it too
 
   std::string left_off;  // why it is not on the card; empty if it is
   Problem fault;         // if it is left off by a fault, not by choice

@@ -23,6 +23,14 @@ std::string content(std::optional<std::string> bytes) {
   return std::move(*bytes);
 }
 
+/// People also write a list as one text: "a, b" or "[a, b]".
+std::string_view first_tag(std::string_view tags) {
+  constexpr std::string_view punctuation = "[]\"' ";
+  std::string_view tag = tags.substr(0, tags.find(','));
+  tag.remove_prefix(std::min(tag.find_first_not_of(punctuation), tag.size()));
+  return tag.substr(0, tag.find_last_not_of(punctuation) + 1);
+}
+
 bool says(std::string_view value, std::initializer_list<std::string_view> words) {
   return is_one_of(ascii_lower(value), words);
 }
@@ -31,7 +39,7 @@ bool says(std::string_view value, std::initializer_list<std::string_view> words)
 
 void read_manifest(Skill &skill, bool among_other_files) {
   read_or_mark(skill, [&] {
-    const Json manifest = parse_json(content(read_file(skill.path, limits::manifest_bytes)));
+    const Json manifest = parse_json(content(read_file(skill.path, limits::manifest_bytes)), {JsonSyntax::foreign});
     const bool is_meant_as_one = manifest["id"].exists() || manifest["prompt"].exists() ||
                                  manifest.at(0)["prompt"].exists() ||
                                  (manifest["description"].exists() && !manifest["version"].exists());
@@ -69,7 +77,7 @@ void read_skill_md(Skill &skill) {
                       : "its header is not valid YAML (" + header.yaml_fault + ')');
     }
     for (const auto *key : {"category", "metadata.category", "tags", "metadata.tags"}) {
-      const std::string category = clip(contains(key, "tags") ? split(header[key], ',').front() : header[key]);
+      const std::string category = clip(contains(key, "tags") ? first_tag(header[key]) : header[key]);
       if (category.empty()) continue;
       skill.category = category;
       break;

@@ -40,9 +40,9 @@ TEST_CASE("the card of a real profile is CoWork's but for the stated differences
   CHECK(each(ours["connectors"], "toolsSource") == "cached cached none");
   const JsonView tools = ours["connectors"].at(0)["tools"];
   CHECK(each(tools, "name") == each(their_hints["connectors"].at(0)["tools"], "name"));
-  CHECK(each(tools, "readOnly") == "true false null false false null null null null");
-  CHECK(each(tools, "destructive") == "false true false true null null null null null");
-  CHECK(each(tools, "reversible") == "true false null false null null null null null");
+  CHECK(each(tools, "readOnly") == "true false null false false null null true null");
+  CHECK(each(tools, "destructive") == "false true false true null null null false null");
+  CHECK(each(tools, "reversible") == "true false null false null null null true null");
   for (const auto [key, value] : their_hints["model"].members()) CHECK(json(ours["model"][key]) == json(value));
   CHECK(each(ours["gaps"], "subject") == ours["connectors"].at(2)["name"].text());
   CHECK(card["version"].string() == "0.5.51");

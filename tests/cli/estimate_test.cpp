@@ -139,6 +139,14 @@ TEST_CASE("history sources merge by time and a bad line is skipped by number") {
   CHECK_THAT(run.errors, says("past.jsonl:1: line skipped") && says("past.jsonl:32: line skipped: endedAt must be"));
 }
 
+TEST_CASE("a history that is named twice through a link counts once") {
+  const TestProfile profile;
+  profile.run({"tasks", "record", "--model", "m"});
+  std::filesystem::create_symlink("state/tasks.jsonl", profile.folder / "cowork-host/link.jsonl");
+  profile.configure("plugins.estimator.history = ['link.jsonl']");
+  CHECK(profile.json({"tasks", "backtest", "--json"})["tasks"].integer() == 1);
+}
+
 TEST_CASE("tasks are recorded whole from many processes and after a torn line") {
   const TestProfile profile;
   profile.write("cowork-host/state/tasks.jsonl", R"({"format":1,"mod)");

@@ -27,6 +27,13 @@ TEST_CASE("a price is the model's own or unknown") {
       {"claude-opus-4", "anthropic", "unknown"},
       {"sonnet-4-6[1m]", "anthropic", "3/15"},
       {"Claude-Sonnet-4.5", "", "3/15"},
+      {"anthropic/claude-4.6-opus-20260205", "", "5/25"},
+      {"claude-4-5-haiku", "", "1/5"},
+      {"openai:gpt-5", "", "1.25/10"},
+      {"gemini/gemini-3.8-flash", "", "1.5/7.5"},
+      {"groq/openai/gpt-oss-120b", "", "0.15/0.6"},
+      {"openrouter/gpt-5", "", "unknown"},
+      {"deepseek-v4-pro", "", "1.32/3.96"},
       {"gpt-oss-120b", "", "unknown"},
       {"gpt-oss-120b", "cerebras", "0.35/0.75"},
       {"gpt-4o", "github-copilot", "unknown"},
@@ -92,10 +99,17 @@ TEST_CASE("a catalog in LiteLLM's shape gives chat prices by seller") {
   const TestProfile profile;
   profile.write("prices.json", R"({
       "groq/chat": {"litellm_provider": "groq", "mode": "chat", "input_cost_per_token": 3e-7, "output_cost_per_token": 4e-6},
+      "chat": {"litellm_provider": "groq"},
+      "claude-haiku-4-5-v1:0": {"litellm_provider": "bedrock", "input_cost_per_token": 9e-6, "output_cost_per_token": 9e-6},
+      "vertex_ai/v": {},
+      "vertex_ai/v": {"litellm_provider": "vertex_ai-language-models", "input_cost_per_token": 1e-6, "output_cost_per_token": 2e-6},
       "embed": {"litellm_provider": "groq", "mode": "embedding", "input_cost_per_token": 1e-7, "output_cost_per_token": 0},
       "groq/wild": {"litellm_provider": "groq", "mode": "chat", "input_cost_per_token": 0.3, "output_cost_per_token": 4}})");
   profile.configure("plugins.model-pricing.catalogs = ['../prices.json']");
   CHECK(rates(price_of(profile, "chat", "groq")) == "0.3/4");
+  CHECK(rates(price_of(profile, "claude-haiku-4-5")) == "1/5");
+  CHECK(rates(price_of(profile, "vertex_ai/v")) == "1/2");
+  CHECK(rates(price_of(profile, "v", "vertex")) == "1/2");
   CHECK(rates(price_of(profile, "chat", "openai")) == "unknown");
   CHECK(rates(price_of(profile, "embed", "groq")) == "unknown");
   CHECK(rates(price_of(profile, "wild", "groq")) == "unknown");

@@ -94,6 +94,10 @@ TEST_CASE("the card is served with its headers and conditions", "[threads]") {
   };
   CHECK(status_with("If-None-Match: \"x\", W/" + card.header("ETag")) == 304);
   CHECK(status_with("If-Modified-Since: " + card.header("Last-Modified")) == 304);
+  CHECK(status_with("If-Match: \"x\", " + card.header("ETag")) == 200);
+  CHECK(status_with("If-Match: W/" + card.header("ETag")) == 412);
+  CHECK(status_with("If-Match: \"x\"") == 412);
+  CHECK(status_with("If-Unmodified-Since: Mon, 01 Jan 2001 00:00:00 GMT") == 412);
   CHECK(status_with("If-Modified-Since: Mon, 01 Jan 2001 00:00:00 GMT") == 200);
   CHECK(status_with("If-None-Match: \"x\"\r\nIf-Modified-Since: " + card.header("Last-Modified")) == 200);
 
@@ -181,7 +185,7 @@ TEST_CASE("stalled connections starve nobody and do not delay the stop", "[unins
   std::vector<Poco::Net::StreamSocket> stalled;
   for (int i = 0; i < 1200; ++i) {
     stalled.push_back(connect_to(server.port));
-    if (i % 3 > 0) send_text(stalled.back(), i % 3 == 1 ? "GET /.we" : "HEAD / HTTP/1.1\r\n\r\n");
+    if (i % 3 > 0) send_text(stalled.back(), i % 3 == 1 ? "GET /.we" : "HEAD / HTTP/1.1\r\nHost: a\r\n\r\n");
   }
   CHECK(request(server.port).status == 200);
   CHECK(server.finish(SIGTERM).status == 0);
@@ -200,7 +204,7 @@ TEST_CASE("a bad request is refused and never disturbs the next", "[threads]") {
   const Published profile;
   Server server(profile);
   const std::string smuggled = concat("GET ", card_path, " HTTP/1.1\r\n\r\n");
-  const std::string line = concat(' ', card_path, " HTTP/1.1\r\n");
+  const std::string line = concat(' ', card_path, " HTTP/1.1\r\nHost: [::1]:80\r\n");
   const std::vector<std::pair<std::string, int>> cases = {
       {concat("POST", line, "Content-Length: ", smuggled.size(), "\r\n\r\n", smuggled), 405},
       {concat("GET", line, "Transfer-Encoding: chunked\r\n\r\n", smuggled), 413},
@@ -208,6 +212,10 @@ TEST_CASE("a bad request is refused and never disturbs the next", "[threads]") {
       {concat("GET", line, "Content-Length: many\r\n\r\n"), 400},
       {concat("GET", line, "X: ", std::string(9000, 'x'), "\r\n\r\n"), 400},
       {concat("GET", line, join(std::vector(10, "X: " + std::string(5000, 'x')), "\r\n"), "\r\n\r\n"), 400},
+      {smuggled, 400},
+      {concat("GET", line, "Host: other\r\n\r\n"), 400},
+      {"GET / HTTP/1.1\r\nHost: a b\r\n\r\n", 400},
+      {concat("\r\nPUT", line, "Connection: close\r\n\r\n"), 405},
       {std::string(100, '\x16'), 400},
       {"GET / SPDY/3\r\n\r\n", 400},
   };

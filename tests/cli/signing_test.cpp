@@ -94,6 +94,40 @@ TEST_CASE("a key of the user's own signs and its PEM or JWK verifies") {
   }
 }
 
+TEST_CASE("our SDK-form signature alone shows that a null was removed") {
+  const Key key = Key::generate("EdDSA");
+  const auto with_first_signature = [&](const Json &signed_card, std::string_view text) {
+    Json card = parse_json(text);
+    card.add("signatures", Json::array({signed_card["signatures"].at(0)}));
+    return verify_card(card, {key});
+  };
+  constexpr std::string_view whole =
+      R"({"name": "A", "capabilities": {"extensions": [{"uri": "u", "params": {"tools": null}}]}})";
+  const std::string edited = replace_all(whole, R"("tools": null)", "");
+  Json card = parse_json(whole);
+  sign_card(card, key);
+  CHECK(with_first_signature(card, whole).covers_whole_card);
+  CHECK_THAT(with_first_signature(card, edited).failure, says("changed after signing"));
+
+  // As release 0.1.0 and the SDKs sign.
+  const std::string header = to_base64url(R"({"alg":"EdDSA"})");
+  const std::string signature = key.sign(header + '.' + to_base64url(signing_payload(card, PayloadForm::sdk)));
+  card.set("signatures", Json::array({Json::object({{"protected", header}, {"signature", to_base64url(signature)}})}));
+  const Verdict unbound = with_first_signature(card, whole);
+  CHECK(unbound.failure.empty());
+  CHECK_FALSE(unbound.covers_whole_card);
+  CHECK_FALSE(unbound.uncovered.empty());
+}
+
+TEST_CASE("a weak key in a set does not spoil the right one") {
+  const Json weak = Json::object({{"kty", "RSA"}, {"n", to_base64url(std::string(128, '\xC1'))}, {"e", "AQAB"}});
+  const auto keys_in = [](const Json &keys) {
+    return Key::for_verifying(compact_json(Json::object({{"keys", keys}})));
+  };
+  CHECK(keys_in(Json::array({weak, Key::generate("ES256").public_jwk()})).size() == 1);
+  CHECK_THROWS_WITH(keys_in(Json::array({weak})), says("2048 bits"));
+}
+
 TEST_CASE("a card cannot vouch for itself") {
   const Key trusted = Key::generate("ES256");
   const Key own = Key::generate("ES256");

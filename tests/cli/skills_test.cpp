@@ -53,6 +53,29 @@ TEST_CASE("linked and nested skills are found once and a dead link is reported")
   CHECK_THAT(run.errors, says("skills/dead is skipped: it is a link that leads nowhere"));
 }
 
+TEST_CASE("skills in folders of one name are told apart and a template is no skill") {
+  const TestProfile profile;
+  profile.write("skills/mail/skill/SKILL.md", header("1", "name: mail\ntags: \"[post, letters]\"\n"));
+  profile.write("skills/shop/skill/SKILL.md", header("2", "name: shop\n"));
+  profile.write("skills/shop/skill/templates/dark/SKILL.md", header("3"));
+  const Json card = profile.json({"agent-card", "--strict"});
+  CHECK(each(card["skills"], "id") == "mail shop");
+  CHECK(each(card["skills"], "tags") == R"(["post"] ["shop"])");
+  profile.configure("plugins.skills.disabled = ['skill']");
+  CHECK(profile.card()["skills"].size() == 0);
+}
+
+TEST_CASE("a skill in a hidden folder is said to be passed over unless it is linked") {
+  const TestProfile profile;
+  for (const auto *name : {"one", "two"}) profile.write(concat("skills/.store/", name, "/SKILL.md"), header(name));
+  std::filesystem::create_directories(profile.folder / "skills/a/b");
+  std::filesystem::create_symlink("../../.store/two", profile.folder / "skills/a/b/two");
+  const Run run = profile.run({"agent-card"});
+  CHECK(each(run.json()["skills"], "id") == "two");
+  CHECK_THAT(run.errors, says("1 skill in hidden folders passed over"));
+  CHECK_THAT(profile.run({"skills", "list"}).out, says("Not on the card: it is in a hidden folder"));
+}
+
 TEST_CASE("a broken skill costs only itself") {
   const TestProfile profile;
   profile.add_skill("good");

@@ -80,6 +80,30 @@ TEST_CASE("a base URL is tried at the new path and only after a 404 at the old")
                                          "defaultInputModes, defaultOutputModes, skills"));
 }
 
+TEST_CASE("the origin's card is taken for an address that takes tasks") {
+  const MockHttp mock([](const Heard &heard) {
+    return heard.target == "/.well-known/agent-card.json" ? Said{.body = std::string(minimal)}
+                                                          : Said{heard.target == "/a2a" ? 405 : 404};
+  });
+  const Run run = TestProfile().run({"agent-card", "validate", mock.url("/a2a")});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.errors, says("so /.well-known/agent-card.json is used"));
+}
+
+TEST_CASE("a card is read with CoWork's closing line or as JavaScript reads it but is verified strictly") {
+  const TestProfile profile;
+  const Path jwks = profile.write("jwks.json", profile.run({"agent-card", "keygen"}).out);
+  const std::string card = profile.run({"agent-card"}).out;
+  CHECK(profile.run({"agent-card", "diff", "-"}, card + "Not published. Run: cowork agent-card publish on\n").out ==
+        "No changes.\n");
+  CHECK(profile.run({"agent-card", "show", "-"}, card + card).status == 2);
+  const std::string repeated = R"({"name": "\ud83d", )" + card.substr(1);
+  const Run shown = profile.run({"agent-card", "show", "-"}, repeated);
+  CHECK(shown.out.starts_with("CoWork OS"));
+  CHECK_THAT(shown.errors, says("as JavaScript would"));
+  CHECK(profile.run({"agent-card", "verify", "-", "--key", jwks}, repeated).status == 2);
+}
+
 TEST_CASE("the text view leads with the risks and card text stays text") {
   const std::string text = TestProfile().run({"agent-card", "show", "-"}, hostile).out;
   CHECK_THAT(text, says("1+  can destroy data") && says("1+  not stated: may destroy data") &&
@@ -112,8 +136,8 @@ TEST_CASE("CoWork's own card is a valid old card") {
   profile.copy_in(data / "profile");
   const Run run =
       profile.run({"agent-card", "diff", data / "expected/card-served-bundled.json", "--cowork-dir", data / "install"});
-  CHECK_THAT(run.out, says("tool contradictory_hints") && !says("edit_file") && !says("sync_all") && !says("Digest") &&
-                          !says("  model:"));
+  CHECK_THAT(run.out, says("tool memory_save: added") && !says("contradictory_hints") && !says("edit_file") &&
+                          !says("sync_all") && !says("Digest") && !says("  model:"));
 }
 
 TEST_CASE("a card whose hints disagree is invalid and is shown at its worse") {

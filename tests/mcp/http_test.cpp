@@ -64,11 +64,55 @@ TEST_CASE("legal SSE is read however it is cut and a cut stream is resumed", "[t
     if (heard.body["method"].string() != "tools/list") return said;
     rest = concat(": note", end, "data: ", replace_all(said.body, ", \"result", concat(',', end, "data:\"result")), end,
                   end);
-    return as_events(concat("id: 7", end, "retry: 10", end, "data:", end, end, cut ? "" : rest));
+    return as_events(concat("id: 7", end, "retry: 10", end, "data:", end, end, cut ? "id: 8" + end : rest));
   });
   const TestProfile profile;
   CHECK(refresh(profile, mock.url()).status == 0);
   CHECK(listed(profile) == "remote");
+}
+
+TEST_CASE("a server is listed behind a relative redirect or an early hint or the wrong label") {
+  const MockHttp mock([](const Heard &heard) {
+    if (heard.target == "/old/moved") return Said{307, "", {{"Location", "../mcp"}}};
+    if (heard.method == "GET" || heard.header("accept-encoding") != "identity") return Said{405};
+    Said said = heard.target == "/mcp" || heard.target == "/hints" ? with_session(heard) : Said{404};
+    said.after_early_hint = heard.target == "/hints";
+    return said;
+  });
+  const auto [type, path] =
+      GENERATE(table<std::string, std::string>({{"http", "/old/moved"}, {"http", "/hints"}, {"sse", "/mcp"}}));
+  const TestProfile profile;
+  profile.write(".mcp.json",
+                concat(R"({"mcpServers": {"a": {"type": ")", type, R"(", "url": ")", mock.url(path), "\"}}}"));
+  profile.configure("plugins.mcp.import = ['../.mcp.json']");
+  CHECK_THAT(profile.run({"connectors", "refresh"}).out, says("1 tool"));
+}
+
+TEST_CASE("a placeholder is never sent to a remote server and an optional header is left out") {
+  const MockHttp mock(with_session);
+  const TestProfile profile;
+  profile.write(".mcp.json", concat(R"({"mcpServers": {"a": {"type": "http", "headers": {"K": "${UNSET}"}, "url": ")",
+                                    mock.url(), "\"}}}"));
+  profile.configure("plugins.mcp.import = ['../.mcp.json']");
+  CHECK_THAT(profile.run({"connectors", "refresh"}).out, says("UNSET, which is not set"));
+  CHECK(mock.heard().empty());
+  profile.write("codex.toml", concat("mcp_servers.a = {env_http_headers.K = 'UNSET', url = '", mock.url(), "'}"));
+  profile.configure("plugins.mcp.import = ['../codex.toml']");
+  CHECK_THAT(profile.run({"connectors", "refresh"}).errors, says("UNSET is not set, so its header is left out"));
+  CHECK(listed(profile) == "remote");
+}
+
+TEST_CASE("a missing TLS module is named at once") {
+  const MockHttp mock(with_session);
+  const TestProfile profile;
+  for (const auto *part : {"bin", "lib"})
+    std::filesystem::copy(build_folder() / part, profile.root / part, std::filesystem::copy_options::recursive);
+  std::filesystem::remove(profile.root / "lib/cowork-host/tls.so");
+  profile.write(".mcp.json", concat(R"({"mcpServers": {"a": {"type": ")", GENERATE("sse", "http"), R"(", "url": ")",
+                                    replace_all(mock.url(), "http:", "https:"), "\"}}}"));
+  profile.configure("plugins.mcp.import = ['../.mcp.json']");
+  CHECK_THAT(profile.run_other(profile.root / "bin/cowork-host", {"connectors", "refresh"}).out,
+             says("tls.so, which cannot be loaded"));
 }
 
 TEST_CASE("the stateless era is spoken over HTTP") {
@@ -148,13 +192,7 @@ TEST_CASE("credentials never go to another origin") {
 TEST_CASE("certificates and host names are verified") {
   TestProfile profile;
   const std::string name = GENERATE("IP:127.0.0.1", "DNS:other.example");
-  REQUIRE(profile
-              .shell("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=mock -keyout "
-                     "key.pem -out cert.pem "
-                     "-addext subjectAltName=" +
-                     name + " && cat key.pem cert.pem > both.pem")
-              .status == 0);
-  const MockHttp mock(with_session, profile.root / "both.pem");
+  const MockHttp mock(with_session, make_identity(profile, name));
   CHECK_THAT(refresh(profile, mock.url()).out, says("not trusted"));
   CHECK_THAT(profile.run({"agent-card", "show", mock.url()}).errors, says("not trusted"));
   CHECK(mock.heard().empty());

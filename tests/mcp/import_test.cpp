@@ -51,12 +51,12 @@ TEST_CASE("each client's file is read with its variables") {
   CHECK(each(first_connector(profile)["tools"], "name") == "HOME PATH SHOW=" + value);
 }
 
-TEST_CASE("each client's way of switching a server or a tool off is honoured") {
+TEST_CASE("in a file that is known only by its shape every client's switches count") {
   const auto [root, own, outside, tools] = GENERATE(table<std::string, std::string, std::string, std::string>({
       {"mcpServers", R"(, "disabled": true)", "", ""},
       {"mcpServers", R"(, "enabled": false)", "", ""},
       {"mcpServers", R"(, "disabled": "true")", "", ""},
-      {"mcpServers", "", R"(, "projects": {"/p": {"disabledMcpServers": ["a"]}})", ""},
+      {"mcpServers", "", R"(, "projects": {"/p": {"disabledMcpServers": ["a"]}})", "tool0 tool1"},
       {"mcpServers", "", R"(, "mcp": {"excluded": ["a"]})", ""},
       {"mcpServers", "", R"(, "mcp": {"allowed": ["b"]})", ""},
       {"mcpServers", R"(, "includeTools": ["tool0", "tool1"], "excludeTools": ["tool0"])", "", "tool1"},
@@ -105,7 +105,7 @@ TEST_CASE("a bad entry or file costs only itself and no value is shown") {
   profile.configure("plugins.mcp.import = ['../broken.json', '../mixed.json', '../mixed.json']");
   const Run run = profile.run({"agent-card"});
   CHECK(each(hints(run.json())["connectors"], "id") == "good");
-  CHECK(each(hints(run.json())["gaps"], "subject") == "bad null good");
+  CHECK(each(hints(run.json())["gaps"], "subject") == "null bad good");
   CHECK_THAT(run.errors,
              says("broken.json: not valid JSON at line 2") && says("connector \"bad\": its args must be a list"));
   const std::string refreshed = profile.run({"connectors", "refresh"}).out;

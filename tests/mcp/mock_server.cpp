@@ -40,7 +40,7 @@ class MockServer {
     log_ << "pid " << getpid() << '\n' << std::flush;
     if (is("banner")) std::cout << "[INFO] Server starting {\"port\": 1}\n{\"level\": \"info\"}\r\n";
     if (is("noisy")) std::cerr << std::string(limits::mib, 'e') << '\n';
-    if (is("slow")) usleep(1'500'000);
+    if (is("slow") || is("slow-stateless")) usleep(1'500'000);
     while (is("flood")) std::cout << std::string(limits::mib, 'x');
     while (is("chatter")) std::cout << std::string(1000, 'x') << '\n';
     if (is("leaks")) {
@@ -62,6 +62,10 @@ class MockServer {
       lines.feed(piece, [&](std::string_view line) { hear(parse_json(line)); });
     }
     while (is("launcher") || is("stubborn")) pause();
+    if (is("slow-exit")) {
+      usleep(500'000);
+      log_ << "saved\n";
+    }
   }
 
  private:
@@ -79,6 +83,12 @@ class MockServer {
     if (is("handshake-first") && !opened_ && method != "initialize") std::exit(1);
     if (is("hang") || is("stubborn") || (is("ignores-probe") && method == "server/discover")) return;
     if (method.empty() || !message["id"].exists()) return;
+    if (is("slow-stateless") && method == "server/discover" && !std::exchange(opened_, true)) return;
+    if (is("slow-stateless") && method == "initialize") {
+      send(Json::object({{"id", message["id"]},
+                         {"error", parse_json(R"({"code": -32022, "data": {"supported": ["2026-07-28"]}})")}}));
+      return;
+    }
     if (method == "subscriptions/listen") {
       listening_ = true;
       send(Json::object({{"method", "notifications/subscriptions/acknowledged"}}));
@@ -96,7 +106,7 @@ class MockServer {
   Json result_for(std::string_view method, JsonView params) {
     const Json capabilities = parse_json(R"({"tools": {"listChanged": true}})");
     if (is("stateless") && params["_meta"]["io.modelcontextprotocol/protocolVersion"].text() != "2026-07-28") return {};
-    if (method == "server/discover" && is("stateless"))
+    if (method == "server/discover" && scenario_.ends_with("stateless"))
       return Json::object({{"supportedVersions", Json::array({"2026-07-28"})}, {"capabilities", capabilities}});
     if (method == "initialize") {
       opened_ = listening_ = true;

@@ -16,6 +16,8 @@ TEST_CASE("an awkward stdio server is listed in full and then stopped") {
                                                                       {"handshake-first", 2},
                                                                       {"ignores-probe", 2},
                                                                       {"slow", 2},
+                                                                      {"slow-stateless", 2},
+                                                                      {"slow-exit", 2},
                                                                       {"banner", 2},
                                                                       {"noisy", 2},
                                                                       {"asks-back", 2},
@@ -34,6 +36,7 @@ TEST_CASE("an awkward stdio server is listed in full and then stopped") {
   CHECK(first_connector(profile)["toolsSource"].string() == "cached");
   const std::string log = contents(mock_log(profile, "a"));
   CHECK(contains(log, "initialize") == (scenario != "stateless"));
+  CHECK(contains(log, "saved") == (scenario == "slow-exit"));
   CHECK((contains(log, R"("result":{})") && contains(log, "-32601")) == (scenario == "asks-back"));
   CHECK(eventually([&] { return !is_running(mock_pid(profile, "a")); }));
 }
@@ -69,6 +72,22 @@ TEST_CASE("one odd tool discards no other and the digest follows the definitions
       R"([{"name": "a", "inputSchema": null, "annotations": {"readOnlyHint": null, "destructiveHint": false}}, 7, {"name": "b", "annotations": {"readOnlyHint": true}}])");
   CHECK(each(first_connector(profile)["tools"], "readOnlyHint") == "null true");
   CHECK(each(hints(profile.card())["gaps"], "section") == "connectors");
+}
+
+TEST_CASE("of two tools with one name the worse is shown and both hints true is read-only") {
+  const TestProfile profile;
+  profile.configure(mock_table(profile, "a", "plain"));
+  const std::string safe = R"({"name": "t", "annotations": {"readOnlyHint": true, "destructiveHint": true}})";
+  profile.write(profile.root / "a.log.tools", '[' + safe + ']');
+  profile.run({"connectors", "refresh"});
+  const Json before = hints(profile.json({"agent-card", "--strict"}))["connectors"].at(0);
+  CHECK(each(before["tools"], "readOnly") + each(before["tools"], "destructive") == "truefalse");
+  profile.write(profile.root / "a.log.tools",
+                '[' + safe + R"(, {"name": "t", "annotations": {"destructiveHint": true}}])");
+  profile.run({"connectors", "refresh"});
+  CHECK(each(first_connector(profile)["tools"], "destructive") == "true");
+  CHECK(first_connector(profile)["definitionsDigest"].string() != before["definitionsDigest"].text());
+  CHECK_THAT(profile.run({"agent-card"}).errors, says("lists its tool t twice"));
 }
 
 TEST_CASE("a connector whose tools are not known is a gap under its name") {

@@ -2,7 +2,7 @@
 
 #include <Poco/Net/HTTPRequestHandler.h>
 #include <Poco/Net/HTTPServer.h>
-#include <Poco/Net/HTTPServerRequest.h>
+#include <Poco/Net/HTTPServerRequestImpl.h>
 #include <Poco/Net/HTTPServerResponse.h>
 #include <Poco/Net/SecureServerSocket.h>
 #include <Poco/StreamCopier.h>
@@ -12,6 +12,7 @@
 #include "base/clock.hpp"
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
+#include "support/sockets.hpp"
 
 namespace cowork::test {
 namespace {
@@ -32,6 +33,8 @@ struct Responder : net::HTTPRequestHandler, net::HTTPRequestHandlerFactory {
     heard.body = try_parse_json(body).value_or(Json());
 
     const Said said = mock.respond(heard);
+    if (said.after_early_hint)
+      send_text(static_cast<net::HTTPServerRequestImpl &>(request).socket(), "HTTP/1.1 103 Early Hints\r\n\r\n");
     response.setStatusAndReason(static_cast<net::HTTPResponse::HTTPStatus>(said.status));
     for (const auto &[name, value] : said.headers) response.set(name, value);
     response.setChunkedTransferEncoding(true);

@@ -27,6 +27,7 @@ struct Said {
   std::string body;
   std::map<std::string, std::string> headers = {{"Content-Type", "application/json"}};
   bool byte_by_byte = false;
+  bool after_early_hint = false;
 };
 
 /// A web server on loopback that answers as the test says, and remembers what it heard.

@@ -71,6 +71,13 @@ TEST_CASE("a gap is a risk only when it widens") {
   CHECK(verdict(with_gap(2), with_gap(2, "b")) == "risk");
 }
 
+TEST_CASE("another preferred interface is a risk and an empty list is an absent one") {
+  CHECK(verdict(R"({"supportedInterfaces": [{"url": "a"}, {"url": "b"}]})",
+                R"({"supportedInterfaces": [{"url": "b"}, {"url": "a"}]})") == "risk");
+  CHECK(verdict(R"({"skills": [{"id": "a"}]})",
+                R"({"securityRequirements": [], "skills": [{"id": "a", "examples": []}]})") == "same");
+}
+
 TEST_CASE("a model that stops being local is a risk") {
   CHECK(verdict(replace_all(reviewed, "metered", "local"), reviewed) == "risk");
 }

@@ -52,7 +52,20 @@ TEST_CASE("an object with too many members is refused") {
 
 TEST_CASE("a byte order mark is accepted and so are comments where asked for") {
   CHECK(json("\xEF\xBB\xBF{\"a\": 1}") == R"({"a":1})");
-  CHECK(json(parse_json("{/* x */ \"a\": [1,], // y\n}", JsonSyntax::with_comments)) == R"({"a":[1]})");
+  CHECK(json(parse_json("{/* x */ \"a\": [1,], // y\n}", {JsonSyntax::with_comments})) == R"({"a":[1]})");
+}
+
+TEST_CASE("another program's JSON is read as JavaScript reads it") {
+  const auto read = [](std::string_view text) { return compact_json(parse_json(text, {JsonSyntax::foreign})); };
+  CHECK(read(R"([{"a": 1, "b": {"c": 1, "c": 2}, "a": [3], "d": 4}])") == R"([{"a":[3],"b":{"c":2},"d":4}])");
+  CHECK(read(R"(["\ud83d", "\ude00\ud83d\ude00", "\\ud83d"])") == "[\"\uFFFD\",\"\uFFFD😀\",\"\\\\ud83d\"]");
+}
+
+TEST_CASE("unwanted members are checked but not kept") {
+  const JsonReading reading{.wants = [](auto keys) { return keys.back() != "x"; }};
+  CHECK(compact_json(parse_json(R"({"x": {"a": [{}]}, "b": [{"x": 1, "c": 2}], "x": [[]]})", reading)) ==
+        R"({"b":[{"c":2}]})");
+  CHECK_THROWS_WITH(parse_json(R"({"x": [1 2]})", reading), says("line 1"));
 }
 
 TEST_CASE("the RFC 8785 vectors pass") {

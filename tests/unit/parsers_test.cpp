@@ -57,6 +57,7 @@ TEST_CASE("a URL keeps its escapes and a reference stays on its origin") {
   const WebAddress address = WebAddress::parse("HTTPS://Example.com/a%2Fb/c d?x=1#part");
   CHECK(address.origin() + address.target == "https://example.com/a%2Fb/c%20d?x=1");
   CHECK(address.resolve("post?s=http://other").target == "/a%2Fb/post?s=http://other");
+  CHECK(address.resolve("./x/../../../y//z/.?a=/../").target == "/y//z/?a=/../");
   CHECK(address.resolve("//other:1/x").origin() == "https://other:1");
   CHECK_THROWS_WITH(address.resolve("file:///etc/passwd"), says("must start with https://"));
 }

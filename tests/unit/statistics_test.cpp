@@ -24,7 +24,7 @@ TEST_CASE("the bound is the Student-t prediction bound on logarithms") {
 }
 
 TEST_CASE("a cost of zero counts only on a free model") {
-  const std::vector<Task> tasks = {{.cost_usd = 0}, {.cost_usd = 2}, {}};
+  const Endings tasks = {{.cost_usd = 0}, {.cost_usd = 2}, {}};
   CHECK(sample_of(tasks, Measure::cost) == std::vector{2.0});
   CHECK(sample_of(tasks, Measure::cost_on_free_model) == std::vector{0.0, 2.0});
 }

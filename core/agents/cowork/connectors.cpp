@@ -22,6 +22,7 @@ Json summary_of(JsonView server, ConnectorDetail detail) {
     const Connection connection = read_connection(server);
     summary.add("transport", connection.transport);
     summary.add("fingerprint", connection.fingerprint());
+    summary.add("hasSettings", !connection.env.empty() || !connection.headers.empty());
     if (server["tools"].is_array())
       summary.add("list", summarise_tools(server["tools"], server["lastConnectedAt"].integer().value_or(0)).to_json());
     if (detail == ConnectorDetail::with_connections) summary.add("entry", server);
@@ -39,7 +40,8 @@ ConnectorDefinition definition_from(JsonView summary, const Path &database) {
                                 .origin = {database},
                                 .enabled = summary["enabled"].is_true(),
                                 .connection = {.transport = summary["transport"].string()},
-                                .fingerprint = summary["fingerprint"].string()};
+                                .fingerprint = summary["fingerprint"].string(),
+                                .has_settings = summary["hasSettings"].is_true()};
   if (summary["entry"].exists()) connector.connection = read_connection(summary["entry"]);
   if (summary["list"].exists()) connector.given_list = ToolList::from_json(summary["list"]);
   return connector;

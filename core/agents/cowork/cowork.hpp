@@ -10,7 +10,7 @@ inline constexpr std::string_view product_name = "CoWork OS";
 std::unique_ptr<Agent> open(Places places, Watch watch);
 
 /// Takes off what CoWork's own `agent-card` command puts around a card.
-Json parse_own_output(std::string_view bytes);
+Json parse_own_output(std::string_view bytes, JsonSyntax syntax);
 bool is_own_card(JsonView card, JsonView tool_hints);
 
 }  // namespace cowork::cowork_os

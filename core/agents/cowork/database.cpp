@@ -1,28 +1,39 @@
 #include "database.hpp"
 
 #include <sqlite3.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <mutex>
 #include <thread>
 
 #include "base/clock.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "base/presence.hpp"
 #include "base/stamp.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
+#include "read_only_vfs.hpp"
 #include "setup/cache.hpp"
 
 namespace cowork::cowork_os {
 namespace {
 
 [[noreturn]] void fail(sqlite3 *connection) {
-  const int code = sqlite3_errcode(connection);
-  std::string_view remedy = "check that it is a CoWork OS database, or restore it from a backup";
-  if (code == SQLITE_BUSY) remedy = "try again once CoWork has finished writing";
-  if (code == SQLITE_CANTOPEN || code == SQLITE_READONLY)
-    remedy = "check that you may read it and its -wal and -shm files";
-  throw Error(sqlite3_errmsg(connection), Remedy(remedy));
+  const std::string message = sqlite3_errmsg(connection);
+  switch (sqlite3_errcode(connection)) {
+    case SQLITE_BUSY:
+    case SQLITE_PROTOCOL:
+      throw Error(message, MayPass(), Remedy("try again once CoWork has finished writing"));
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+    case SQLITE_IOERR:
+      throw Error(message, MayPass(), Remedy("check that you may read it and its -wal and -shm files"));
+    case SQLITE_TOOBIG:
+      throw TooLarge("the row is larger than the limit of ", size_text(limits::settings_row_bytes));
+    default:
+      throw Error(message, Remedy("check that it is a CoWork OS database, or restore it from a backup"));
+  }
 }
 
 std::string uri_of(const Path &file, std::string_view query) {
@@ -65,57 +76,57 @@ double Rows::real(int column) const { return sqlite3_column_double(statement_.ge
 bool Database::exists_in(const Path &profile) { return !profile.empty() && is_present(file_in(profile)); }
 
 std::array<Path, 2> Database::files_in(const Path &profile) {
-  const Path file = real_file(profile);
-  return {file, concat(file, "-wal")};
+  return {file_in(profile), concat(real_file(profile), "-wal")};
 }
 
-Database::Database(const Path &file, bool immutable) : connection_(nullptr, sqlite3_close) {
-  // Counting allocations takes a lock on each, and reading CoWork's schema makes thousands.
-  static std::once_flag configured;
-  std::call_once(configured, [] { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); });
+Database::Access Database::access_to(const Path &file) {
+  constexpr uintmax_t log_header_bytes = 32;
+  std::error_code absent;
+  if (std::filesystem::file_size(concat(file, "-wal"), absent) <= log_header_bytes || absent) return Access::file_alone;
+  // A -shm that nobody holds is left from a crash, and SQLite can spin on it for ten seconds.
+  return Presence::is_held(concat(file, "-shm")) ? Access::beside_writer : Access::own_index;
+}
 
+Database::Database(const Path &file, Access access) : connection_(nullptr, sqlite3_close) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) throw Error("it is no regular file that you may read");
-  // readonly_shm: never make or change the -shm file, which CoWork must be able to write.
-  const bool has_index = is_present(concat(file, "-shm"));
-  const auto *mode = immutable ? "immutable=1" : has_index ? "mode=ro&readonly_shm=1" : "mode=ro&vfs=unix-none";
+  // readonly_shm: the -shm is not opened through the VFS.
+  const auto *mode = access == Access::file_alone ? "immutable=1" : "mode=ro&readonly_shm=1";
   sqlite3 *opened = nullptr;
-  const int result = sqlite3_open_v2(uri_of(file, mode).c_str(), &opened,
-                                     SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int result =
+      sqlite3_open_v2(uri_of(file, mode).c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+                      read_only_vfs(access == Access::beside_writer));
   connection_.reset(opened);
   if (result != SQLITE_OK) fail(opened);
   sqlite3_busy_timeout(opened, 5000);
   sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, limits::settings_row_bytes);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-  // A copied profile can have a -wal and no -shm. In this mode SQLite indexes the -wal in memory.
-  if (!immutable && !has_index) query("PRAGMA locking_mode = EXCLUSIVE").next();
+  // In this mode SQLite indexes the -wal in memory.
+  if (access == Access::own_index) query("PRAGMA locking_mode = EXCLUSIVE").next();
   query("BEGIN").next();
 }
 
 void Database::read(const Path &profile, const std::function<void(Database &)> &reader) {
-  const auto files = files_in(profile);
-  const auto &[file, log] = files;
-  const Path index = concat(file, "-shm");
-  const auto stamps = [&] {
-    return std::array{stamp_of(files[0].c_str()), stamp_of(files[1].c_str()), stamp_of(index.c_str())};
-  };
+  // Looking at the -shm closes a descriptor of it, which would drop another thread's locks.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const Path file = real_file(profile);
   for (int attempt = 1; attempt <= 20; ++attempt) {
-    // With no -wal, an ordinary open would make one, and as another user's it would break CoWork's
-    // next write. The other ways in take no lock, so they count only if nothing moved meanwhile.
-    const auto before = stamps();
-    const bool immutable = !is_present(log);
-    const bool locked = !immutable && is_present(index);
+    Dependencies files;
+    std::ranges::for_each(files_in(profile), files.watch());
+    const Access access = access_to(file);
     try {
-      Database database(file, immutable);
+      Database database(file, access);
       reader(database);
-      if (locked || stamps() == before) return;
+      // The other ways in take no lock, so they count only if nothing moved meanwhile.
+      if (access == Access::beside_writer || !files.changed()) return;
     } catch (const Error &error) {
-      if (stamps() == before || attempt == 20) throw Error(file, ": ", error.problem());
+      if (!files.changed() || attempt == 20) throw Error(file, ": ", error.problem());
     }
     std::this_thread::sleep_for(2ms * attempt);
   }
-  throw Error(file, ": it kept changing while it was read", Remedy("try again"));
+  throw Error(file, ": it kept changing while it was read", MayPass(), Remedy("try again"));
 }
 
 Rows Database::query(const std::string &sql) {

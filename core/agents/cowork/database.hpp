@@ -12,6 +12,11 @@ struct sqlite3_stmt;
 
 namespace cowork::cowork_os {
 
+/// A value is past the limit for a settings row.
+struct TooLarge : Error {
+  using Error::Error;
+};
+
 /// A query's rows, one at a time. Texts are valid until the next step.
 class Rows {
  public:
@@ -43,7 +48,7 @@ class Database {
   static constexpr std::string_view file_name = "cowork-os.db";
   static Path file_in(const Path &profile) { return profile / file_name; }
   static bool exists_in(const Path &profile);
-  /// The files that a commit can change.
+  /// The files that a commit can change. The first may be a link, which can be pointed elsewhere.
   static std::array<Path, 2> files_in(const Path &profile);
 
   /// Runs `reader` on one consistent state. It runs again if CoWork wrote meanwhile, so it must
@@ -54,7 +59,9 @@ class Database {
   bool has_table(std::string_view name);
 
  private:
-  Database(const Path &file, bool immutable);
+  enum class Access : uint8_t { file_alone, own_index, beside_writer };
+  static Access access_to(const Path &file);
+  Database(const Path &file, Access access);
   std::unique_ptr<sqlite3, int (*)(sqlite3 *)> connection_;
 };
 

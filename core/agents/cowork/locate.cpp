@@ -30,7 +30,7 @@ Path usable(const Path &folder) {
 
 Json package_of(const Path &folder, const Watch &watch) {
   watch(folder / "package.json");
-  return read_json_file(folder / "package.json", limits::config_bytes).value_or(Json());
+  return read_json_file(folder / "package.json", limits::config_bytes, {JsonSyntax::foreign}).value_or(Json());
 }
 
 }  // namespace

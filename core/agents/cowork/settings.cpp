@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <set>
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
@@ -21,48 +20,40 @@ Path machine_id_file(const Path &profile) { return profile / ".cowork-machine-id
 
 struct Row {
   std::string stored, checksum;
+  Problem fault;
 };
 
-/// Plugins ask side by side, and opening the database costs more than all else they do. So whoever
-/// opens it also reads the rows that others have asked for by then.
-class RowReader {
- public:
-  std::optional<Row> read(const Path &profile, std::string_view category) {
-    with_wanted([&] { wanted_.emplace(category); });
-    const std::scoped_lock lock(reading_);
-    if (profile_ != profile || !rows_.contains(category) || rests_on_.changed()) read_wanted(profile);
-    return rows_.find(category)->second;
+std::optional<Row> read_row(Database &database, std::string_view category) {
+  try {
+    Rows found = database.query("SELECT encrypted_data, checksum FROM secure_settings WHERE category = ?1");
+    if (!found.with(category).next()) return std::nullopt;
+    return Row{std::string(found.text(0)), std::string(found.text(1))};
+  } catch (const TooLarge &error) {
+    return Row{.fault = error.problem()};
   }
+}
 
- private:
-  void with_wanted(const std::function<void()> &step) {
-    const std::scoped_lock lock(asking_);
-    step();
-  }
+std::optional<Row> stored_row(const Path &profile, std::string_view category) {
+  static std::mutex mutex;
+  static Path read_from;
+  static Dependencies rests_on;
+  // Opening the database costs more than all else that a plugin does, so each opening also reads
+  // the rows that every card needs, and those that were asked for before.
+  static std::map<std::string, std::optional<Row>> rows = {{"llm", {}}, {"mcp", {}}, {"skills", {}}};
 
-  void read_wanted(const Path &profile) {
-    profile_.clear();
-    rests_on_ = {};
-    std::ranges::for_each(Database::files_in(profile), rests_on_.watch());
-    Database::read(profile, [&](Database &database) {
-      Rows found = database.query("SELECT encrypted_data, checksum FROM secure_settings WHERE category = ?1");
-      rows_.clear();
-      with_wanted([&] {
-        for (const std::string &category : wanted_) rows_[category] = std::nullopt;
-      });
-      for (auto &[category, row] : rows_) {
-        if (found.with(category).next()) row = {std::string(found.text(0)), std::string(found.text(1))};
-      }
+  const std::scoped_lock lock(mutex);
+  const auto [asked, is_new] = rows.try_emplace(std::string(category));
+  if (is_new || read_from != profile || rests_on.changed()) {
+    read_from.clear();
+    rests_on = {};
+    std::ranges::for_each(Database::files_in(profile), rests_on.watch());
+    Database::read(profile, [](Database &database) {
+      for (auto &[name, row] : rows) row = read_row(database, name);
     });
-    profile_ = profile;
+    read_from = profile;
   }
-
-  std::mutex asking_, reading_;
-  std::set<std::string> wanted_;
-  Path profile_;
-  Dependencies rests_on_;
-  std::map<std::string, std::optional<Row>, std::less<>> rows_;
-};
+  return asked->second;
+}
 
 std::string machine_id(const Path &profile) {
   const std::string id(trim(read_file(machine_id_file(profile), limits::kib).value_or("")));
@@ -75,7 +66,7 @@ Json unseal(const Row &row, const Path &profile) {
       Envelope::wraps(row.stored) ? Envelope::parse(row.stored).open(machine_id(profile)) : row.stored;
   if (row.checksum != sha256_hex(row.stored) && row.checksum != sha256_hex(text))
     throw Error("the row's checksum is wrong");
-  Json value = parse_json(text);
+  Json value = parse_json(text, {JsonSyntax::foreign});
   if (!value.is_object()) throw Error("the row holds no JSON object");
   return value;
 }
@@ -88,13 +79,13 @@ struct Unreadable : Error {
 
 Json read_value(const Path &profile, std::string_view category, const Derive &derive,
                 const std::function<Json(const Row &)> &read) {
-  static RowReader reader;
-  const auto row = reader.read(profile, category);
+  const auto row = stored_row(profile, category);
   if (!row) return derive({});
   const std::string subject = concat(Database::file_in(profile), ": the ", category, " settings ");
   if (row->stored.starts_with("os:"))
     throw Unreadable(Problem(subject, "are sealed by the system keychain, which only CoWork can open"), true);
   try {
+    if (!row->fault.empty()) throw Error(row->fault);
     return read(*row);
   } catch (const Error &error) {
     throw Unreadable(Problem(subject, "cannot be read: ", error.problem()), false);

@@ -1,144 +1,182 @@
 #include <algorithm>
+#include <list>
+#include <set>
 
 #include "agents/mcp_import.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
-#include "base/json_parse.hpp"
-#include "base/text.hpp"
-#include "base/toml.hpp"
 #include "base/unicode.hpp"
-#include "embedded/clients.hpp"
-#include "switches.hpp"
+#include "dialects.hpp"
 
 namespace cowork {
 namespace {
 
-JsonView clients() {
-  static const Json table = parse_toml(embedded::clients);
-  return table["client"];
-}
+using namespace mcp_clients;
+using Imported = Known<std::vector<ConnectorDefinition>>;
 
-struct Root {
-  JsonView servers;
-  std::string_view project;
+struct Dialect {
+  std::string_view client;
+  void (*apply)(const Files &, Server &);
+};
+constexpr auto dialects = std::to_array<Dialect>({
+    {"Claude Code", apply_claude_code},
+    {"Gemini CLI", apply_gemini_cli},
+    {"OpenCode", apply_opencode},
+    {"Zed", apply_zed},
+});
+
+/// All that was imported for one client. The projects are those whose own files were.
+struct Client {
+  Files files;
+  std::set<Path> projects;
+  std::map<std::string_view, std::vector<Server *>> namesakes;
+
+  /// With no project, those that count in all.
+  [[nodiscard]] Files files_for(const Path &project) const {
+    Files read = files;
+    std::erase_if(read, [&](const ClientFile *file) { return !file->project.empty() && file->project != project; });
+    return read;
+  }
 };
 
-void follow(JsonView node, std::string_view path, std::string_view project, std::vector<Root> &roots) {
-  if (path.empty()) {
-    if (node.is_object()) roots.push_back({node, project});
-    return;
+/// Whether `other` is there, and ranks higher, in `project`.
+bool outranks_in(const Server &other, const Server &server, const Path &project) {
+  const bool is_later_file = other.scope == server.scope && other.file != server.file && &other > &server &&
+                             other.project == server.project && !other.project.empty();
+  return (other.scope > server.scope || is_later_file) && (other.project.empty() || other.project == project) &&
+         !other.file->is_guessed && !server.file->is_guessed;
+}
+
+Json merged(JsonView lower, JsonView higher) {
+  if (!lower.is_object() || !higher.is_object()) return higher;
+  Json result = lower;
+  for (const auto [key, value] : higher.members()) result.set(key, merged(lower[key], value));
+  return result;
+}
+
+/// A {file:P} starts at the file that it is written in, also once it is merged into another's entry.
+Json with_absolute_files(JsonView value, const Path &folder) {
+  if (value.is_string()) {
+    return replace_references(value.text(), {.forms = {"{file:P}"}}, [&](const Reference &reference) {
+      const bool is_relative = reference.kind == Reference::Kind::file && !reference.name.starts_with('~');
+      return is_relative ? concat("{file:", folder / reference.name, '}') : std::string(reference.written);
+    });
   }
-  const std::string_view step = path.substr(0, path.find('.'));
-  const std::string_view rest = path.substr(std::min(path.size(), step.size() + 1));
-  for (const auto [key, value] : node.members()) {
-    if (step == "*" || step == key) follow(value, rest, step == "*" ? key : project, roots);
+  Json result = value.is_array() ? Json::array() : value.is_object() ? Json::object() : Json(value);
+  for (const JsonView item : value.items()) result.push(with_absolute_files(item, folder));
+  for (const auto [key, member] : value.members()) result.add(key, with_absolute_files(member, folder));
+  return result;
+}
+
+void merge_namesakes(std::vector<Server *> servers) {
+  std::ranges::stable_sort(servers, {}, &Server::scope);
+  for (auto server = servers.begin(); server != servers.end(); ++server) {
+    if ((*server)->rule("namesakes").text() != "merge") continue;
+    const auto below = std::find_if(std::make_reverse_iterator(server), servers.rend(), [&](const Server *other) {
+      return outranks_in(**server, *other, (*server)->project) &&
+             (other->project.empty() || other->project == (*server)->project);
+    });
+    if (below == servers.rend()) continue;
+    const Json lower = with_absolute_files((*below)->entry, real_path((*below)->file->path.parent_path()));
+    (*server)->entry = merged(lower, (*server)->entry);
+    (*server)->merged_from = (*below)->file->path;
   }
 }
 
-std::vector<Root> roots_in(JsonView document, JsonView client) {
-  std::vector<Root> roots;
-  for (const JsonView path : client["roots"].items()) {
-    // OpenCode's older root holds its newer one.
-    if (path.text() != "mcp" || roots.empty()) follow(document, path.text(), {}, roots);
-  }
-  return roots;
+/// The projects that a server runs in, as far as the imported files tell. One empty path stands for any.
+std::vector<Path> projects_of(const Server &server, const Client &client) {
+  if (!server.project.empty() || client.projects.empty()) return {server.project};
+  return {client.projects.begin(), client.projects.end()};
 }
 
-JsonView client_of(const Path &file, JsonView document) {
-  JsonView by_shape;
-  for (const JsonView client : clients().items()) {
-    if (roots_in(document, client).empty()) continue;
-    for (const JsonView usual : client["files"].items()) {
-      if (file.native().ends_with(usual.text().substr(usual.text().find('/')))) return client;
+/// A server that several projects share shows all that it can do in any of them.
+void apply_switches(const Client &client, Server &server) {
+  const auto *dialect = std::ranges::find(dialects, server.file->client_name(), &Dialect::client);
+  const ConnectorDefinition before = server.connector;
+  std::optional<ConnectorDefinition> widest;
+  for (const Path &project : projects_of(server, client)) {
+    const Files files = client.files_for(project);
+    server.connector = before;
+    if (dialect != dialects.end()) dialect->apply(files, server);
+    for (const ClientFile *file : files) {
+      if (!file->fault.empty() && (dialect != dialects.end() || server.rule("namesakes").exists()))
+        server.connector.held_back =
+            concat("it is not started while ", file->path, ", which may disable it, cannot be read");
     }
-    if (!by_shape.exists()) by_shape = client;
+    if (!widest || !widest->enabled) {
+      widest = server.connector;
+    } else if (server.connector.enabled) {
+      widest->filter.alternatives.push_back(server.connector.filter);
+    }
   }
-  return by_shape;
+  server.connector = std::move(widest).value_or(before);
 }
 
-Json read_document(const Path &file) {
-  const bool is_toml = file.extension() == ".toml";
-  const auto text = read_file(file, is_toml ? limits::config_bytes : limits::import_bytes);
-  if (!text) throw Error(file, ": no such file", Remedy("check [plugins.mcp] import"));
-  return at_place(file.native(),
-                  [&] { return is_toml ? parse_toml(*text) : parse_json(*text, JsonSyntax::with_comments); });
+bool is_replaced(const Server &server, const Client &client) {
+  return std::ranges::all_of(projects_of(server, client), [&](const Path &project) {
+    return std::ranges::any_of(client.namesakes.at(server.key), [&](const Server *other) {
+      return other->rule("namesakes").exists() && !other->gives_way && outranks_in(*other, server, project);
+    });
+  });
 }
 
-ConnectorDefinition read_entry(const Path &file, JsonView client, const Root &root, const JsonMember &entry) {
-  ConnectorDefinition connector{
-      .id = clip(entry.key), .name = clip(entry.key, 120), .client = client["name"].string(), .origin = {file}};
-  if (connector.id.empty()) throw Error("it has no name");
-  Connection connection = read_connection(entry.value);
-  // Zed's extensions bring their own command.
-  if (!connection.is_given() && !entry.value["settings"].exists() && !is_switched_off(entry.value)) {
-    throw Error("it has neither a command nor a url");
+std::list<ClientFile> read_files(const std::vector<Path> &paths, Imported &imported) {
+  std::list<ClientFile> files;
+  std::set<Path> seen;
+  size_t unusable = 0;
+  for (const Path &path : paths) {
+    if (!seen.insert(real_path(path.parent_path()) / path.filename()).second) continue;
+    const ClientFile &file = files.emplace_back(read_client_file(path));
+    if (file.fault.empty()) continue;
+    imported.reports.push_back(Report::warning(file.fault));
+    ++unusable;
   }
-  const Path folder = file.parent_path();
-  const bool in_dot_folder = folder.filename().native().starts_with('.');
-  connection.folder = root.project.empty() ? (in_dot_folder ? folder.parent_path() : folder) : Path(root.project);
-  connection.variables = client["variables"].text();
-  for (const auto [key, seconds] : client["timeouts"].members()) {
-    const double timeout_s = entry.value[key].number().value_or(0) * seconds.number().value_or(0);
-    if (timeout_s > 0) connection.timeout_s = std::min(timeout_s, 3600.0);
-  }
-  connector.reach_by(std::move(connection));
-  apply_own_switches(entry.value, connector);
-  return connector;
+  if (unusable > 0) imported.gaps.push_back({.reason = "Some imported files could not be used.", .count = unusable});
+  return files;
 }
 
 }  // namespace
 
-Known<std::vector<ConnectorDefinition>> import_connectors(const std::vector<Path> &files) {
-  Known<std::vector<ConnectorDefinition>> known;
-  auto &connectors = known.value.emplace();
-  size_t unusable_files = 0;
-  const auto skipped = [&](const Problem &problem) {
-    known.reports.push_back(Report::warning(problem));
-    ++unusable_files;
-  };
-  std::vector<std::pair<Path, Json>> documents;
-  for (const Path &file : files) {
+Imported import_connectors(const std::vector<Path> &paths) {
+  Imported imported{std::vector<ConnectorDefinition>()};
+  const std::list<ClientFile> files = read_files(paths, imported);
+  std::map<std::string_view, Client> clients;
+  std::vector<Server> servers;
+  for (const ClientFile &file : files) {
+    Client &client = clients[file.client_name()];
+    client.files.insert(std::ranges::upper_bound(client.files, file.scope, {}, &ClientFile::scope), &file);
+    if (!file.project.empty()) client.projects.insert(file.project);
+    std::ranges::move(servers_in(file), std::back_inserter(servers));
+  }
+  for (Server &server : servers) clients[server.file->client_name()].namesakes[server.key].push_back(&server);
+  for (const auto &entry : clients) {
+    for (const auto &namesakes : entry.second.namesakes) merge_namesakes(namesakes.second);
+  }
+
+  std::vector<const Server *> sound;
+  for (Server &server : servers) {
     try {
-      documents.emplace_back(file, read_document(file));
+      define_connector(server, imported.reports);
+      apply_switches(clients[server.file->client_name()], server);
+      sound.push_back(&server);
     } catch (const Error &error) {
-      skipped(error.problem());
-      documents.emplace_back(file, nullptr);
-      continue;
-    }
-    const JsonView document = documents.back().second;
-    const JsonView client = client_of(file, document);
-    if (!client.exists() && !holds_switches(file, document)) {
-      skipped(Problem(file, ": it has no mcpServers, servers, mcp_servers, mcp or context_servers",
-                      Remedy("is it an MCP config?")));
-    }
-    for (const Root &root : roots_in(document, client)) {
-      for (const JsonMember entry : root.servers.members()) {
-        try {
-          connectors.push_back(read_entry(file, client, root, entry));
-        } catch (const Error &error) {
-          known.lacks(broken_entry_gap(is_switched_off(entry.value) ? "" : clip(entry.key, 120)),
-                      Problem(file, ": connector \"", clip(entry.key, 120), "\": ", error.problem()));
-        }
-      }
+      server.gives_way = true;
+      imported.lacks(broken_entry_gap(is_meant_to_be_off(server.entry) ? "" : clip(server.key, 120)),
+                     Problem(server.file->path, ": connector \"", clip(server.key, 120), "\": ", error.problem()));
     }
   }
-  for (const auto &[file, document] : documents) {
-    for (ConnectorDefinition &connector : connectors) {
-      document.is_null() ? apply_unread_switches(file, connector) : apply_file_switches(file, document, connector);
-    }
+  for (const Server *server : sound) {
+    if (!is_replaced(*server, clients[server->file->client_name()])) imported.value->push_back(server->connector);
   }
-  if (unusable_files > 0)
-    known.gaps.push_back({.reason = "Some imported files could not be used.", .count = unusable_files});
-  return known;
+  return imported;
 }
 
 std::vector<std::pair<std::string, Path>> usual_client_files() {
   std::vector<std::pair<std::string, Path>> files;
+  if (home_folder().empty()) return files;
   for (const JsonView client : clients().items()) {
-    for (const JsonView usual : client["files"].items()) {
-      if (usual.text().starts_with('~') && !home_folder().empty())
-        files.emplace_back(client["name"].text(), resolve_path(usual.text(), {}));
-    }
+    for (const JsonView usual : client["usual"].items())
+      files.emplace_back(client["name"].text(), resolve_path(usual.text(), {}));
   }
   return files;
 }

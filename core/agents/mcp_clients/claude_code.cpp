@@ -1,0 +1,157 @@
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/json_parse.hpp"
+#include "dialects.hpp"
+
+namespace cowork::mcp_clients {
+namespace {
+
+constexpr std::array switch_lists = {"deniedMcpServers", "allowedMcpServers", "disabledMcpjsonServers"};
+
+/// Up to the path, and from there on.
+std::pair<std::string, std::string> origin_and_rest(const std::string &url) {
+  const size_t scheme_end = url.find("://");
+  const size_t path =
+      std::min(url.find_first_of("/?#", scheme_end == std::string::npos ? 0 : scheme_end + 3), url.size());
+  return {ascii_lower(url.substr(0, path)), url.substr(path)};
+}
+
+bool url_fits(const std::string &pattern, const std::string &url) {
+  const auto [origin_pattern, path_pattern] = origin_and_rest(pattern);
+  const auto [origin, path] = origin_and_rest(url);
+  return glob_fits(glob_for(origin_pattern, "*"), origin) &&
+         (path_pattern.empty() || glob_fits(glob_for(path_pattern, "*"), path.empty() ? "/" : path));
+}
+
+/// Judges one server by the entries of deniedMcpServers or allowedMcpServers.
+struct Policy {
+  std::vector<JsonView> entries;
+  bool is_set = false;
+
+  void add(JsonView list) {
+    is_set = is_set || list.is_array();
+    for (const JsonView entry : list.items()) entries.push_back(entry);
+  }
+
+  [[nodiscard]] bool has_name(std::string_view name) const {
+    return std::ranges::any_of(entries, [&](JsonView entry) { return entry["serverName"].text() == name; });
+  }
+
+  /// Nothing if no entry is about the server's kind of connection.
+  [[nodiscard]] std::optional<bool> has_connection(const Connection &connection) const {
+    const auto filled = [&](const std::string &text) { return with_variables_filled(text, connection.variables); };
+    std::vector<std::string> words = connection.args;
+    words.insert(words.begin(), connection.command);
+    std::optional<bool> found;
+    for (const JsonView entry : entries) {
+      if (connection.url.empty() && entry["serverCommand"].exists())
+        found = found == true || each_of(entry["serverCommand"].strings(), filled) == each_of(words, filled);
+      if (!connection.url.empty() && entry["serverUrl"].exists())
+        found = found == true || url_fits(filled(entry["serverUrl"].string()), filled(connection.url));
+    }
+    return found;
+  }
+};
+
+/// A plugin's server is plugin:PLUGIN:NAME in Claude Code's settings.
+std::string full_name(const Server &server) {
+  if (server.scope != Scope::extension) return std::string(server.key);
+  const Path folder = real_path(server.file->path.parent_path());
+  std::string plugin = folder.filename();
+  try {
+    const auto manifest =
+        read_json_file(folder / ".claude-plugin/plugin.json", limits::config_bytes, {JsonSyntax::foreign});
+    if (manifest) plugin = (*manifest)["name"].text_or(plugin);
+  } catch (const Error &) {  // NOLINT(bugprone-empty-catch): no rule then names the server, which hides nothing.
+  }
+  return concat("plugin:", plugin, ':', server.key);
+}
+
+/// Its settings for the server's own project. Those for one project say nothing of a server that all projects have.
+JsonView own_project_in(const ClientFile &file, const Server &server) {
+  if (server.project.empty()) return {};
+  const JsonView projects = file.document["projects"];
+  if (const JsonView as_spelt = projects[server.project.native()]; as_spelt.exists()) return as_spelt;
+  for (const auto [folder, settings] : projects.members()) {
+    const bool has_switches = settings["disabledMcpServers"].size() + settings["disabledMcpjsonServers"].size() > 0;
+    if (has_switches && real_path(folder) == server.project) return settings;
+  }
+  return {};
+}
+
+void hide_denied_tools(const Files &files, const std::string &name, ToolFilter &filter) {
+  const bool only_managed = std::ranges::any_of(files, [](const ClientFile *file) {
+    return file->scope == Scope::system && file->document["allowManagedPermissionRulesOnly"].is_true();
+  });
+  const std::string whole_server = "mcp__" + as_identifier(name);
+  for (const ClientFile *file : files) {
+    if (only_managed && file->scope != Scope::system) continue;
+    for (std::string rule : file->document["permissions"]["deny"].strings()) {
+      if (rule.ends_with("(*)")) rule.resize(rule.size() - 3);
+      if (rule == whole_server) rule = "*";
+      if (rule.starts_with("mcp__") || contains(rule, "*"))
+        filter.rules.push_back({glob_for(rule, "*"), false, whole_server + "__"});
+    }
+  }
+}
+
+}  // namespace
+
+bool is_claude_settings(const ClientFile &file) {
+  return contains(file.path.filename().native(), "settings") ||
+         file.path.parent_path().filename() == "managed-settings.d";
+}
+
+Json parse_claude_settings(std::string_view text) {
+  try {
+    Json settings = parse_json(text, {JsonSyntax::foreign});
+    for (const auto *key : switch_lists) {
+      if (settings[key].exists() && !settings[key].is_array()) throw Error(key, " must be a list");
+    }
+    if (const JsonView denials = settings["permissions"]["deny"]; denials.exists() && !denials.is_array())
+      throw Error("permissions.deny must be a list");
+    return settings;
+  } catch (const Error &error) {
+    throw Error("Claude Code ignores the whole file: ", error.problem());
+  }
+}
+
+bool has_claude_switches(JsonView document) {
+  return document["projects"].is_object() || document["permissions"]["deny"].is_array() ||
+         std::ranges::any_of(switch_lists, [&](const char *key) { return document[key].exists(); });
+}
+
+Problem why_claude_ignores(const Server &server) {
+  if (server.file->is_guessed) return {};
+  if (is_claude_settings(*server.file))
+    return Problem("Claude Code ignores mcpServers in its settings", Remedy("move it to .mcp.json or ~/.claude.json"));
+  if (server.entry["url"].exists() && !server.entry["type"].exists())
+    return Problem("Claude Code ignores an entry that has a url and no type", Remedy("add \"type\": \"http\""));
+  return {};
+}
+
+void apply_claude_code(const Files &files, Server &server) {
+  ConnectorDefinition &connector = server.connector;
+  const std::string name = full_name(server);
+  const bool is_in_mcp_json = server.scope == Scope::project;
+  Policy denied;
+  Policy allowed;
+  for (const ClientFile *file : files) {
+    denied.add(file->document["deniedMcpServers"]);
+    allowed.add(file->document["allowedMcpServers"]);
+    const JsonView project = own_project_in(*file, server);
+    const bool is_refused = is_in_mcp_json && (file->document["disabledMcpjsonServers"].lists(name) ||
+                                               project["disabledMcpjsonServers"].lists(name));
+    const bool is_excluded = file->is_named("managed-mcp.json") && file->fault.empty() && server.scope != Scope::system;
+    server.gives_way = server.gives_way || is_refused;
+    if (is_refused || is_excluded || project["disabledMcpServers"].lists(name)) connector.enabled = false;
+  }
+  if (denied.has_name(name) || denied.has_connection(connector.connection) == true) connector.enabled = false;
+  // Once the list has an entry for its kind of connection, a name no longer admits a server.
+  if (allowed.is_set && !allowed.has_connection(connector.connection).value_or(allowed.has_name(name)))
+    connector.enabled = false;
+  hide_denied_tools(files, name, connector.filter);
+}
+
+}  // namespace cowork::mcp_clients

@@ -1,0 +1,77 @@
+#include "net/proxy.hpp"
+
+#include <Poco/Exception.h>
+#include <Poco/Net/IPAddress.h>
+#include <Poco/NumberParser.h>
+#include <Poco/URI.h>
+
+#include <algorithm>
+
+#include "base/environment.hpp"
+#include "base/text.hpp"
+
+namespace cowork {
+namespace {
+
+using Poco::Net::IPAddress;
+
+/// As in curl, the lower-case one wins.
+std::string spelling_in_use(const std::string &variable) {
+  return environment_variable(ascii_lower(variable)).empty() ? variable : ascii_lower(variable);
+}
+
+bool is_loopback(const std::string &host) {
+  IPAddress address;
+  if (IPAddress::tryParse(host, address)) return address.isLoopback() || address.isWildcard();
+  return host == "localhost" || host.ends_with(".localhost");
+}
+
+/// `entry` is an address, or a network such as 10.0.0.0/8.
+bool network_holds(std::string_view entry, const IPAddress &address) {
+  const auto parts = split(entry, '/');
+  IPAddress network;
+  if (!IPAddress::tryParse(std::string(parts[0]), network) || network.family() != address.family()) return false;
+  if (parts.size() == 1) return network == address;
+  unsigned bits = 0;
+  if (!Poco::NumberParser::tryParseUnsigned(std::string(parts[1]), bits) || bits > 8 * address.length()) return false;
+  const IPAddress mask(bits, address.family());
+  return (address & mask) == (network & mask);
+}
+
+bool entry_covers(std::string_view entry, const std::string &host, uint16_t port) {
+  if (entry == "*") return true;
+  const std::string own_port = concat(':', port);
+  if (entry.ends_with(own_port) && (entry.starts_with('[') || std::ranges::count(entry, ':') == 1))
+    entry.remove_suffix(own_port.size());
+  if (entry.starts_with('[') && entry.ends_with(']')) entry = entry.substr(1, entry.size() - 2);
+  if (IPAddress address; IPAddress::tryParse(host, address)) return network_holds(entry, address);
+  entry.remove_prefix(std::min(entry.find_first_not_of("*."), entry.size()));
+  return !entry.empty() && (host == entry || host.ends_with(concat('.', entry)));
+}
+
+}  // namespace
+
+std::optional<Proxy> proxy_for(const WebAddress &target) {
+  Proxy proxy{spelling_in_use(target.secure ? "HTTPS_PROXY" : "HTTP_PROXY")};
+  const std::string value(trim(environment_variable(proxy.variable)));
+  const std::string host = target.host.substr(0, target.host.find_last_not_of('.') + 1);
+  if (value.empty() || is_loopback(host)) return std::nullopt;
+  const std::string exceptions = replace_all(ascii_lower(environment_variable(spelling_in_use("NO_PROXY"))), " ", ",");
+  if (std::ranges::any_of(split(exceptions, ','), [&](auto entry) { return entry_covers(entry, host, target.port); }))
+    return std::nullopt;
+
+  try {
+    const Poco::URI url(contains(value, "://") ? value : "http://" + value);
+    if (url.getScheme() != "http" || url.getHost().empty()) throw Poco::SyntaxException();
+    proxy.address = {.host = url.getHost(), .port = url.getPort()};
+    const std::string &sign_in = url.getUserInfo();
+    const size_t colon = std::min(sign_in.find(':'), sign_in.size());
+    Poco::URI::decode(sign_in.substr(0, colon), proxy.user);
+    Poco::URI::decode(sign_in.substr(std::min(colon + 1, sign_in.size())), proxy.password);
+  } catch (const Poco::Exception &) {
+    throw Error(proxy.variable, " names no proxy that can be used", Remedy("write it as http://HOST:PORT"));
+  }
+  return proxy;
+}
+
+}  // namespace cowork
