@@ -9,6 +9,7 @@ namespace cowork {
 struct Ending {
   int64_t time_ms = 0;  // of its latest call
   bool completed = false;
+  uint32_t arrival = 0;    // orders those of one time
   double cost_usd = -1;    // negative if not recorded
   double duration_ms = 0;  // not positive if not recorded
 };

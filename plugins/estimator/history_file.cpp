@@ -42,7 +42,7 @@ std::optional<Task> read_task(JsonView line) {
     throw Error("status must be completed, failed, cancelled or interrupted");
   }
   return Task{
-      {time_of(line["endedAt"]), status == "completed", amount_of(line, "costUsd"), amount_of(line, "durationMs")},
+      {time_of(line["endedAt"]), status == "completed", 0, amount_of(line, "costUsd"), amount_of(line, "durationMs")},
       std::string(trim(line["provider"].text()))};
 }
 

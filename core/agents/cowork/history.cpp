@@ -49,8 +49,8 @@ std::optional<std::vector<Task>> tasks_from_recent_calls(Database &database, con
     if (const auto known = tasks.find(id); known != tasks.end()) {
       known->second.cost_usd += calls.real(2);
     } else if (tasks.size() < count && task.with(id).next()) {
-      tasks.emplace(
-          id, Task{{calls.integer(1), task.integer(0) != 0, calls.real(2), task.real(1)}, std::string(calls.text(3))});
+      tasks.emplace(id, Task{{calls.integer(1), task.integer(0) != 0, 0, calls.real(2), task.real(1)},
+                             std::string(calls.text(3))});
       oldest_ms = std::min(oldest_ms, task.integer(2));
     }
   }
@@ -67,7 +67,8 @@ std::vector<Task> tasks_from_whole_table(Database &database, const std::string &
       " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ", ended, " ORDER BY latest DESC LIMIT ?2"));
   std::vector<Task> tasks;
   for (rows.with(model, static_cast<int64_t>(count)); rows.next();) {
-    tasks.push_back({{rows.integer(0), rows.integer(1) != 0, rows.real(3), rows.real(2)}, std::string(rows.text(4))});
+    tasks.push_back(
+        {{rows.integer(0), rows.integer(1) != 0, 0, rows.real(3), rows.real(2)}, std::string(rows.text(4))});
   }
   return tasks;
 }
@@ -94,7 +95,7 @@ std::vector<Task> read_history(const Path &profile, const HistoryQuery &query) {
   });
   std::vector<Task> tasks;
   for (const JsonView row : rows.items()) {
-    tasks.push_back({{row.at(0).integer().value_or(0), row.at(1).is_true(), row.at(2).number().value_or(-1),
+    tasks.push_back({{row.at(0).integer().value_or(0), row.at(1).is_true(), 0, row.at(2).number().value_or(-1),
                       row.at(3).number().value_or(0)},
                      row.at(4).string()});
   }

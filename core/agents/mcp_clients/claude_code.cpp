@@ -70,14 +70,8 @@ std::string full_name(const Server &server) {
 
 /// Its settings for the server's own project. Those for one project say nothing of a server that all projects have.
 JsonView own_project_in(const ClientFile &file, const Server &server) {
-  if (server.project.empty()) return {};
-  const JsonView projects = file.document["projects"];
-  if (const JsonView as_spelt = projects[server.project.native()]; as_spelt.exists()) return as_spelt;
-  for (const auto [folder, settings] : projects.members()) {
-    const bool has_switches = settings["disabledMcpServers"].size() + settings["disabledMcpjsonServers"].size() > 0;
-    if (has_switches && real_path(folder) == server.project) return settings;
-  }
-  return {};
+  const auto found = file.project_settings.find(server.project);
+  return found == file.project_settings.end() ? JsonView() : found->second;
 }
 
 void hide_denied_tools(const Files &files, const std::string &name, ToolFilter &filter) {

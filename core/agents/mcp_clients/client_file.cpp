@@ -129,6 +129,9 @@ ClientFile read_client_file(const Path &path) {
     file.fault = Problem(error.problem().cause.starts_with(path.native()) ? "" : concat(path, ": "), error.problem());
     return file;
   }
+  for (const auto [folder, settings] : file.document["projects"].members()) {
+    if (!folder.empty() && settings.size() > 0) file.project_settings.emplace(real_path(folder), settings);
+  }
   // Any .toml is taken for Codex's, and people also put one client's servers under another's file name.
   const bool holds_own_servers = !roots_in(file.document, file.client).empty() || has_bare_servers(file);
   if (const JsonView by_shape = holds_own_servers ? JsonView() : client_by_shape(file.document);

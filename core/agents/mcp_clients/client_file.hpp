@@ -13,9 +13,10 @@ struct ClientFile {
   JsonView client;          // its row in clients.toml; absent if the file is no MCP config
   bool is_guessed = false;  // the client was told from the content alone
   Scope scope = Scope::user;
-  Path project;   // for Scope::project
-  Json document;  // only the members that we need
-  Problem fault;  // why there is no document
+  Path project;                               // for Scope::project
+  Json document;                              // only the members that we need
+  Problem fault;                              // why there is no document
+  std::map<Path, JsonView> project_settings;  // the members of its `projects`, by real path
 
   [[nodiscard]] std::string_view client_name() const { return client["name"].text(); }
   [[nodiscard]] bool is_named(std::string_view name) const { return path.filename() == name; }

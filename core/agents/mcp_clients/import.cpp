@@ -29,7 +29,23 @@ constexpr auto dialects = std::to_array<Dialect>({
 struct Client {
   Files files;
   std::set<Path> projects;
-  std::map<std::string_view, std::vector<Server *>> namesakes;
+  std::map<std::pair<std::string_view, Path>, std::vector<const Server *>> servers;  // by name and project
+
+  /// Those that are there in `project`, from the lowest rank. Of two files with one scope, the later ranks higher.
+  [[nodiscard]] std::vector<const Server *> namesakes_in(const Path &project, const Server &server) const {
+    std::vector<const Server *> found;
+    for (const Path &place : std::set<Path>{project, {}}) {
+      if (const auto entry = servers.find({server.key, place}); entry != servers.end())
+        found.insert(found.end(), entry->second.begin(), entry->second.end());
+    }
+    // Files of no known place may belong to different users or programs.
+    std::erase_if(found, [&](const Server *other) {
+      return other != &server && (other->file->is_guessed || server.file->is_guessed ||
+                                  (other->scope == server.scope && server.project.empty()));
+    });
+    std::ranges::sort(found, {}, [](const Server *other) { return std::pair(other->scope, other); });
+    return found;
+  }
 
   /// With no project, those that count in all.
   [[nodiscard]] Files files_for(const Path &project) const {
@@ -38,14 +54,6 @@ struct Client {
     return read;
   }
 };
-
-/// Whether `other` is there, and ranks higher, in `project`.
-bool outranks_in(const Server &other, const Server &server, const Path &project) {
-  const bool is_later_file = other.scope == server.scope && other.file != server.file && &other > &server &&
-                             other.project == server.project && !other.project.empty();
-  return (other.scope > server.scope || is_later_file) && (other.project.empty() || other.project == project) &&
-         !other.file->is_guessed && !server.file->is_guessed;
-}
 
 Json merged(JsonView lower, JsonView higher) {
   if (!lower.is_object() || !higher.is_object()) return higher;
@@ -68,19 +76,16 @@ Json with_absolute_files(JsonView value, const Path &folder) {
   return result;
 }
 
-void merge_namesakes(std::vector<Server *> servers) {
-  std::ranges::stable_sort(servers, {}, &Server::scope);
-  for (auto server = servers.begin(); server != servers.end(); ++server) {
-    if ((*server)->rule("namesakes").text() != "merge") continue;
-    const auto below = std::find_if(std::make_reverse_iterator(server), servers.rend(), [&](const Server *other) {
-      return outranks_in(**server, *other, (*server)->project) &&
-             (other->project.empty() || other->project == (*server)->project);
-    });
-    if (below == servers.rend()) continue;
-    const Json lower = with_absolute_files((*below)->entry, real_path((*below)->file->path.parent_path()));
-    (*server)->entry = merged(lower, (*server)->entry);
-    (*server)->merged_from = (*below)->file->path;
-  }
+/// The namesakes below it must be merged already.
+void merge_with_namesake(Server &server, const Client &client) {
+  if (server.rule("namesakes").text() != "merge") return;
+  const auto namesakes = client.namesakes_in(server.project, server);
+  const auto own = std::ranges::find(namesakes, &server);
+  if (own == namesakes.begin()) return;
+  const Server &below = *own[-1];
+  const Json lower = with_absolute_files(below.entry, real_path(below.file->path.parent_path()));
+  server.entry = merged(lower, server.entry);
+  server.merged_from = below.file->path;
 }
 
 /// The projects that a server runs in, as far as the imported files tell. One empty path stands for any.
@@ -114,9 +119,9 @@ void apply_switches(const Client &client, Server &server) {
 
 bool is_replaced(const Server &server, const Client &client) {
   return std::ranges::all_of(projects_of(server, client), [&](const Path &project) {
-    return std::ranges::any_of(client.namesakes.at(server.key), [&](const Server *other) {
-      return other->rule("namesakes").exists() && !other->gives_way && outranks_in(*other, server, project);
-    });
+    const auto namesakes = client.namesakes_in(project, server);
+    return std::any_of(std::ranges::find(namesakes, &server) + 1, namesakes.end(),
+                       [](const Server *higher) { return higher->rule("namesakes").exists() && !higher->gives_way; });
   });
 }
 
@@ -148,9 +153,12 @@ Imported import_connectors(const std::vector<Path> &paths) {
     if (!file.project.empty()) client.projects.insert(file.project);
     std::ranges::move(servers_in(file), std::back_inserter(servers));
   }
-  for (Server &server : servers) clients[server.file->client_name()].namesakes[server.key].push_back(&server);
-  for (const auto &entry : clients) {
-    for (const auto &namesakes : entry.second.namesakes) merge_namesakes(namesakes.second);
+  for (const Server &server : servers)
+    clients[server.file->client_name()].servers[{server.key, server.project}].push_back(&server);
+  for (const Scope scope : {Scope::user, Scope::project, Scope::system}) {
+    for (Server &server : servers) {
+      if (server.scope == scope) merge_with_namesake(server, clients[server.file->client_name()]);
+    }
   }
 
   std::vector<const Server *> sound;
