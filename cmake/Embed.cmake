@@ -1,14 +1,25 @@
 # Makes each text file a constant: a/tool-hints.schema.json becomes embedded::tool_hints_schema, in
-# "embedded/tool_hints_schema.hpp". @PROJECT_VERSION@ in a file is filled in.
+# "embedded/tool_hints_schema.hpp". @PROJECT_VERSION@ in a file is filled in. A .toml table becomes JSON.
+add_custom_target(embedded_tables)
+
 function(cowork_embed target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}-generated")
   foreach(file IN LISTS ARGN)
     cmake_path(GET file STEM LAST_ONLY stem)
     string(MAKE_C_IDENTIFIER "${stem}" name)
-    file(READ "${file}" text)
-    string(REPLACE "\@PROJECT_VERSION\@" "${PROJECT_VERSION}" text "${text}")
-    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.hpp.in" "${folder}/embedded/${name}.hpp" @ONLY)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+    set(header "${folder}/embedded/${name}.hpp")
+    if(file MATCHES "\\.toml$")
+      add_custom_command(OUTPUT "${header}" COMMAND table-to-header "${file}" ${name} "${header}"
+        DEPENDS "${file}" table-to-header VERBATIM)
+      add_custom_target(${target}-${name} DEPENDS "${header}")
+      add_dependencies(${target} ${target}-${name})
+      add_dependencies(embedded_tables ${target}-${name})
+    else()
+      file(READ "${file}" text)
+      string(REPLACE "\@PROJECT_VERSION\@" "${PROJECT_VERSION}" text "${text}")
+      configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.hpp.in" "${header}" @ONLY)
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+    endif()
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE "${folder}")
 endfunction()

@@ -3,9 +3,12 @@ add_library(cowork::plugin ALIAS cowork_sdk)
 target_include_directories(cowork_sdk INTERFACE include)
 
 # Static, so that each program links only the parts, and so the libraries, that it uses.
-cowork_layer(base STATIC)
+cowork_layer(base STATIC EXCEPT base/table_to_header.cpp)
 target_link_libraries(cowork_base PUBLIC cowork::plugin rapidjson Threads::Threads OpenSSL::Crypto
   PRIVATE tomlplusplus::tomlplusplus Poco::Foundation)
+
+add_executable(table-to-header base/table_to_header.cpp)
+target_link_libraries(table-to-header PRIVATE cowork_base)
 
 cowork_layer(net STATIC EXCEPT net/tls/module.cpp)
 target_link_libraries(cowork_net PUBLIC cowork_base Poco::Net PRIVATE boost_dll)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agents/connector.hpp"
+#include "agents/effects.hpp"
 #include "agents/known.hpp"
 #include "agents/model_choice.hpp"
 #include "agents/task.hpp"
@@ -25,6 +26,9 @@ struct BuiltInTool {
   std::string name;
   ToolRisk risk;
   std::string_view cost_class = "local";
+  std::string description;  // one sentence; empty if it is not known
+  std::optional<Effects> effects;
+  std::optional<bool> reaches_network;
 };
 
 struct Permissions {

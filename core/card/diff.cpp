@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "card/schemas.hpp"
-#include "card/tool_class.hpp"
+#include "card/tool_group.hpp"
 
 namespace cowork {
 namespace {
@@ -78,6 +78,15 @@ std::string identity_of(JsonView gap) {
 }
 
 double size_of(JsonView gap) { return gap["count"].number().value_or(gap["omitted"].number().value_or(0)); }
+
+std::string group_text(JsonView tool) { return ascii_lower(row_of(judge_tool(tool).group).title); }
+
+/// What the three hints amount to.
+std::string_view hints_text(JsonView tool) {
+  if (tool["destructive"].is_true()) return "destructive";
+  if (tool["readOnly"].is_true()) return "read-only";
+  return tool["destructive"].is_false() ? "non-destructive" : "not stated";
+}
 
 class Differ {
  public:
@@ -184,7 +193,7 @@ class Differ {
     if (before["definitionsDigest"].exists() && !before["definitionsDigest"].equals(after["definitionsDigest"])) {
       add(true, subject, "its tools' definitions changed (definitionsDigest)");
     }
-    members(subject, before, after, {"tools", "toolsSource", "definitionsDigest"});
+    members(subject, before, after, {"tools", "toolsSource", "listedAt", "definitionsDigest"});
   }
 
   void tools(const std::string &prefix, JsonView before, JsonView after) {
@@ -193,8 +202,7 @@ class Differ {
         add(false, concat(prefix, name), "removed");
       } else if (!old.exists()) {
         if (old_is_agents_own_ && now["readOnly"].is_null() && now["costClass"].text() != "external") return;
-        add(class_of(now) != ToolClass::read_only, concat(prefix, name),
-            concat("added (", label_of(class_of(now)), ')'));
+        add(judge_tool(now).group != ToolGroup::reads, concat(prefix, name), concat("added (", group_text(now), ')'));
       } else if (!old.equals(now)) {
         tool(concat(prefix, name), old, now);
       }
@@ -205,17 +213,29 @@ class Differ {
     const bool had_no_hints = !before["readOnlyHint"].exists() && after["readOnlyHint"].exists();
     std::vector<std::string> parts;
     bool risk = false;
-    differing_members(before, after, {}, [&](std::string_view key, JsonView old, JsonView now) {
-      // An agent's own card has no hints, and writes an unstated readOnly as false.
-      if (had_no_hints && (key.ends_with("Hint") || (key == "readOnly" && old.is_false() && now.is_null()))) return;
-      const bool lost = old.boolean() && !now.boolean();
-      const bool reaches_further = key == "costClass" && old.text() == "local";
-      risk = risk || lost || reaches_further || (key.starts_with("readOnly") && old.is_true()) ||
-             (key.starts_with("destructive") && now.is_true());
+    differing_members(
+        before, after, {"description", "effects", "network"}, [&](std::string_view key, JsonView old, JsonView now) {
+          // An agent's own card has no hints, and writes an unstated readOnly as false.
+          if (had_no_hints && (key.ends_with("Hint") || (key == "readOnly" && old.is_false() && now.is_null()))) return;
+          const bool lost = old.boolean() && !now.boolean();
+          const bool reaches_further = key == "costClass" && old.text() == "local";
+          risk = risk || lost || reaches_further || (key.starts_with("readOnly") && old.is_true()) ||
+                 (key.starts_with("destructive") && now.is_true());
+          parts.push_back(from_to(key, old, now));
+        });
+    if (hints_text(before) != hints_text(after))
+      parts = {concat("was ", hints_text(before), ", now ", hints_text(after))};
+
+    for (const std::string_view key : {"effects", "network", "description"}) {
+      const JsonView old = before[key];
+      const JsonView now = after[key];
+      // A card from before these members says nothing by lacking them.
+      if (!old.exists() || same_content(old, now)) continue;
+      const auto gained =
+          std::ranges::count_if(now.strings(), [&](const std::string &effect) { return !old.lists(effect); });
+      risk = risk || (key != "description" && (gained > 0 || now.is_true() || now.is_null()));
       parts.push_back(from_to(key, old, now));
-    });
-    if (class_of(before) != class_of(after))
-      parts = {concat("was ", label_of(class_of(before)), ", now ", label_of(class_of(after)))};
+    }
     if (!parts.empty()) add(risk, subject, join(parts, "; "));
   }
 

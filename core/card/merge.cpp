@@ -91,6 +91,13 @@ class Merger {
         {{"uri", uri}, {"description", description}, {"required", false}, {"params", std::move(params)}});
   }
 
+  static Json with_all_members(Json tool) {
+    for (const auto *member : {"description", "effects", "network"}) {
+      if (!tool[member].exists()) tool.add(member, nullptr);
+    }
+    return tool;
+  }
+
   void take_entries(const Contribution &part) {
     const std::string_view section = part.section();
     const std::string_view key = section == "builtInTools" ? "name" : "id";
@@ -106,7 +113,7 @@ class Merger {
       } else if (section == "skills" && list.size() == limits::card_skills) {
         ++omitted;
       } else {
-        list.push(entry);
+        list.push(section == "builtInTools" ? with_all_members(entry) : Json(entry));
       }
     }
     if (omitted == 0) return;

@@ -1,10 +1,14 @@
 #include "cli/console.hpp"
 
+#include <sys/ioctl.h>
+
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <mutex>
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/json_write.hpp"
 #include "base/unicode.hpp"
@@ -36,6 +40,18 @@ void print_verbatim(std::string_view text) {
 
 void print(std::string_view text) { print_verbatim(printable(text, "\n\t")); }
 void print_json(const JsonView &value) { print_verbatim(pretty_json(value)); }
+
+bool takes_colour() {
+  return isatty(STDOUT_FILENO) != 0 && environment_variable("NO_COLOR").empty() &&
+         environment_variable("TERM") != "dumb";
+}
+
+size_t columns() {
+  constexpr size_t widest = 120;
+  winsize window{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0) return widest;
+  return std::clamp<size_t>(window.ws_col, 60, widest);
+}
 
 void say(std::string_view message) { to_stderr(concat("cowork-host: ", printable(message, "\n"), '\n')); }
 void note(std::string_view message) { say(concat("note: ", message)); }

@@ -14,6 +14,11 @@ inline void print_result(bool as_json, const JsonView &json, std::string_view te
 /// For text that is already safe, and must arrive byte for byte.
 void print_verbatim(std::string_view text);
 
+/// If stdout is a terminal, and NO_COLOR is not set.
+bool takes_colour();
+/// How wide text on stdout may be.
+size_t columns();
+
 void say(std::string_view message);
 void note(std::string_view message);
 void warn(std::string_view message);

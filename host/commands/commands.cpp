@@ -4,10 +4,12 @@ namespace cowork {
 
 std::vector<Command> host_commands() {
   const std::string source = "A card is a file, - for standard input, or an http(s) URL.";
+  const Option all = {"all", "", "As text, list every tool and skill, not only the worst tools"};
   return {
       {.words = {"agent-card"},
        .help = "Print this profile's A2A agent card",
        .details = "No connector is started and no connection is opened.",
+       .options = {all},
        .formats = {"json", "text", "html"},
        .run = print_card},
       {.words = {"agent-card", "publish"},
@@ -19,6 +21,7 @@ std::vector<Command> host_commands() {
        .arguments = "SOURCE",
        .help = "Show any agent's card, risks first",
        .details = source,
+       .options = {all},
        .formats = {"text", "html", "json"},
        .run = show_card},
       {.words = {"agent-card", "validate"},

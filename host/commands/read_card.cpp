@@ -12,11 +12,14 @@
 namespace cowork {
 namespace {
 
-void print_as(std::string_view format, const JsonView &card) {
-  if (format == "json") {
+void print_as_asked(const Invocation &invocation, const JsonView &card) {
+  if (invocation.wants_json()) {
     console::print_json(card);
+  } else if (invocation.format == "html") {
+    console::print_verbatim(html_view(card));
   } else {
-    console::print_verbatim(format == "html" ? html_view(card) : text_view(card));
+    console::print_verbatim(
+        text_view(card, {invocation.options["all"].exists(), console::takes_colour(), console::columns()}));
   }
 }
 
@@ -35,7 +38,7 @@ Json current_card(const GlobalOptions &options) {
 }
 
 int print_card(const Invocation &invocation) {
-  print_as(invocation.format, current_card(invocation.global));
+  print_as_asked(invocation, current_card(invocation.global));
   return exit_done;
 }
 
@@ -44,7 +47,7 @@ int show_card(const Invocation &invocation) {
   if (!card_schema().violations(card).empty()) {
     console::warn("this is not a valid A2A 1.0 card, so parts of it may not be shown; `agent-card validate` says why");
   }
-  print_as(invocation.format, card);
+  print_as_asked(invocation, card);
   return exit_done;
 }
 

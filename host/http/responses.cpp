@@ -18,7 +18,10 @@
 namespace cowork {
 namespace {
 
-constexpr std::string_view json_lines = "Content-Type: application/json\r\nAccess-Control-Allow-Origin: *\r\n";
+constexpr Resource::Kind json_document = {"Content-Type: application/json\r\n",
+                                          "Access-Control-Allow-Origin: *\r\nCache-Control: max-age=300\r\n"};
+// A browser must ask each time, or it would go on showing the page after `publish off`.
+constexpr Resource::Kind page = {"Content-Type: text/html; charset=utf-8\r\n", "Cache-Control: no-cache\r\n"};
 
 std::string reason_for(int status) {
   return Poco::Net::HTTPResponse::getReasonForStatus(static_cast<Poco::Net::HTTPResponse::HTTPStatus>(status));
@@ -100,7 +103,21 @@ const Response &error_response(int status) {
   return responses.at(status);
 }
 
-Resource::Resource(std::string body, std::string_view own_lines, const Resource *predecessor)
+const Response &error_page(int status) {
+  const auto notice = [](int code, std::string_view title, std::string_view text) {
+    return with_body(code, concat(page.type_line, "Cache-Control: no-store\r\n"), html_notice(title, text));
+  };
+  // The same whether the path is wrong or publishing is off.
+  static const Response not_found = notice(404, "Nothing is published here",
+                                           "Check the address. If this is your agent, `cowork-host agent-card publish "
+                                           "status` says whether its card is public.");
+  static const Response unavailable =
+      notice(503, "The card is not available just now",
+             "Try again in a moment. If this is your agent, the server's log and `cowork-host doctor` say why.");
+  return status == 404 ? not_found : unavailable;
+}
+
+Resource::Resource(std::string body, const Kind &kind, const Resource *predecessor)
     : tag_(sha256_hex(body).substr(0, 32)), modified_s_(time(nullptr)) {
   if (predecessor != nullptr && predecessor->tag_ == tag_) {
     *this = *predecessor;
@@ -108,11 +125,10 @@ Resource::Resource(std::string body, std::string_view own_lines, const Resource 
   }
   second_is_shared_ = predecessor != nullptr && predecessor->modified_s_ >= modified_s_;
   const auto encode = [&](std::string bytes, std::string_view tag_suffix, std::string_view encoding_line) {
-    const std::string lines = concat("Cache-Control: max-age=300\r\nETag: \"", tag_, tag_suffix,
+    const std::string lines = concat(kind.lines_for_304_too, "ETag: \"", tag_, tag_suffix,
                                      "\"\r\nLast-Modified: ", http_date(modified_s_), "\r\nVary: Accept-Encoding\r\n");
-    const auto *cors_line = own_lines == json_lines ? "Access-Control-Allow-Origin: *\r\n" : "";
-    return Encoding{with_body(200, concat(own_lines, lines, encoding_line), std::move(bytes)),
-                    {concat(status_line(304), lines, cors_line)}};
+    return Encoding{with_body(200, concat(kind.type_line, lines, encoding_line), std::move(bytes)),
+                    {concat(status_line(304), lines)}};
   };
   gzip_ = encode(gzipped(body), "-gzip", "Content-Encoding: gzip\r\n");
   plain_ = encode(std::move(body), "", "");
@@ -139,13 +155,13 @@ const Response &Resource::response_to(const Conditions &conditions) const {
 
 Site::Site(const Edition &edition, const Site *predecessor) {
   if (edition.card.is_null()) return;
-  const auto add = [&](std::string_view path, std::string &&body, std::string_view lines) {
+  const auto add = [&](std::string_view path, std::string &&body, const Resource::Kind &kind) {
     const bool was_there = predecessor != nullptr && predecessor->resources.contains(path);
-    resources.try_emplace(path, std::move(body), lines, was_there ? &predecessor->resources.at(path) : nullptr);
+    resources.try_emplace(path, std::move(body), kind, was_there ? &predecessor->resources.at(path) : nullptr);
   };
-  add(card_path, compact_json(edition.card), json_lines);
-  add("/", html_view(edition.card), "Content-Type: text/html; charset=utf-8\r\n");
-  if (!edition.jwks.is_null()) add(jwks_path, compact_json(edition.jwks), json_lines);
+  add(card_path, compact_json(edition.card), json_document);
+  add("/", html_view(edition.card, concat('.', card_path)), page);
+  if (!edition.jwks.is_null()) add(jwks_path, compact_json(edition.jwks), json_document);
   if (!edition.cors_preflight) return;
   preflight = {status_line(204) +
                "Access-Control-Allow-Origin: *\r\nAccess-Control-Allow-Methods: GET, HEAD\r\n"

@@ -19,6 +19,9 @@ const std::string &closing_lines(bool keep_alive);
 /// For 400, 404, 405, 412, 413, 500 and 503.
 const Response &error_response(int status);
 
+/// The same for a browser, for 404 and 503.
+const Response &error_page(int status);
+
 /// What a request asks of one document.
 struct Conditions {
   std::string_view accept_encoding, if_match, if_unmodified_since, if_none_match, if_modified_since;
@@ -27,7 +30,10 @@ struct Conditions {
 /// One document in each form that it can be asked for.
 class Resource {
  public:
-  Resource(std::string body, std::string_view own_lines, const Resource *predecessor);
+  struct Kind {
+    std::string_view type_line, lines_for_304_too;
+  };
+  Resource(std::string body, const Kind &kind, const Resource *predecessor);
   [[nodiscard]] const Response &response_to(const Conditions &conditions) const;
 
  private:

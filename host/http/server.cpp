@@ -81,15 +81,17 @@ struct Asked {
   std::string_view path;
   Conditions conditions;
   bool has_body = false;
+  bool is_from_a_browser = false;
   int hosts = 0;  // a malformed one counts as two
 };
 
 Asked asked_in(const net::HTTPServerRequest &request) {
   Asked asked;
-  auto &[path, conditions, has_body, hosts] = asked;
+  auto &[path, conditions, has_body, is_from_a_browser, hosts] = asked;
   for (const auto &[name, value] : request) {
     const auto is = [&header = name](std::string_view known) { return equals_ignoring_case(header, known); };
     if (is("Accept-Encoding")) conditions.accept_encoding = value;
+    if (is("Accept")) is_from_a_browser = contains(value, "text/html");
     if (is("Host")) hosts += is_host(value) ? 1 : 2;
     if (is("If-Match")) conditions.if_match = value;
     if (is("If-Unmodified-Since")) conditions.if_unmodified_since = value;
@@ -104,10 +106,14 @@ Asked asked_in(const net::HTTPServerRequest &request) {
   return asked;
 }
 
+const Response &no_card(int status, const Asked &asked) {
+  return asked.is_from_a_browser ? error_page(status) : error_response(status);
+}
+
 const Response &choose(const Site &site, std::string_view method, const Asked &asked) {
-  if (site.resources.empty()) return error_response(503);
+  if (site.resources.empty()) return no_card(503, asked);
   const auto resource = site.resources.find(asked.path);
-  if (resource == site.resources.end()) return error_response(404);
+  if (resource == site.resources.end()) return no_card(404, asked);
   if (method == "OPTIONS" && site.preflight) return *site.preflight;
   if (method != "GET" && method != "HEAD") return error_response(405);
   return asked.has_body ? error_response(413) : resource->second.response_to(asked.conditions);
@@ -144,7 +150,7 @@ void CardServer::handle(net::HTTPServerRequest &request, ClientSocket &connectio
   const bool well_formed = request.getVersion() == net::HTTPMessage::HTTP_1_1
                                ? asked.hosts == 1
                                : request.getVersion() == net::HTTPMessage::HTTP_1_0 && asked.hosts <= 1;
-  const Response *response = &error_response(well_formed ? 404 : 400);
+  const Response *response = well_formed ? &no_card(404, asked) : &error_response(400);
   try {
     if (well_formed && publishing_.is_on()) response = &choose(*current, request.getMethod(), asked);
   } catch (const std::exception &) {

@@ -1,112 +1,218 @@
 #include "views/outline.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
+#include "agents/effects.hpp"
+#include "base/clock.hpp"
+#include "base/iso_time.hpp"
 #include "base/json_write.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "card/schemas.hpp"
 
 namespace cowork {
 namespace {
 
-std::string model_text(JsonView model) {
-  std::string text(model["model"].text_or("not stated"));
-  if (model["provider"].is_string()) text += concat(" (", model["provider"].text(), ')');
+constexpr size_t longest_name = 120;
+constexpr size_t longest_text = 500;
+
+std::string name_in(JsonView entry) {
+  return clip(entry["name"].text_or(entry["id"].text_or("(no name)")), longest_name);
+}
+
+Outline::Dated model_line(JsonView model) {
+  std::string text = clip(model["model"].text_or("not stated"), longest_name);
+  if (model["provider"].is_string()) text += concat(" (", clip(model["provider"].text(), longest_name), ')');
   const auto input = model["inputPer1M"].number();
   const auto output = model["outputPer1M"].number();
-  if (model["class"].text() == "local") return text + ", runs locally with no cost per token";
-  if (model["class"].text() != "metered" || !input || !output) return text + ", price not known";
-  const auto currency = model["currency"].text_or("USD");
-  const std::string unit = currency == "USD" ? "$" : concat(currency, ' ');
+  if (model["class"].text() == "local") return {text + ", runs locally with no cost per token"};
+  if (model["class"].text() != "metered" || !input || !output) return {text + ", price not known"};
+  const std::string currency = clip(model["currency"].text_or("USD"), 10);
+  const std::string unit = currency == "USD" ? "$" : currency + ' ';
   text += concat(", ", unit, number_text(*input), " in and ", unit, number_text(*output), " out per million tokens");
-  return model["pricesAsOf"].is_string() ? concat(text, " as of ", model["pricesAsOf"].text()) : text;
+  const std::string date = clip(model["pricesAsOf"].text(), 40);
+  return {text + (date.empty() ? ", undated" : ", as of"), date};
 }
 
-std::string interfaces_text(JsonView card) {
-  std::vector<std::string> interfaces;
-  const auto add = [&](JsonView url, std::string_view binding) {
-    interfaces.push_back(concat(url.text(), " (", binding, ')'));
-  };
-  for (const JsonView entry : card["supportedInterfaces"].items())
-    add(entry["url"], entry["protocolBinding"].text_or("no binding"));
-  if (card["url"].is_string()) add(card["url"], "A2A 0.3");
-  for (const JsonView entry : card["additionalInterfaces"].items()) add(entry["url"], "A2A 0.3");
-  if (!interfaces.empty()) return "at " + join(interfaces, ", ");
-  return card["supportedInterfaces"].is_array() ? "not over A2A" : "not stated";
-}
-
-void add_group(Outline &outline, std::string title, std::string remark, JsonView tools) {
-  auto &group = outline.groups.emplace_back(Outline::ToolGroup{std::move(title), std::move(remark)});
+void add_tools(Outline &outline, JsonView tools, const std::string &connector) {
   for (const JsonView tool : tools.items()) {
-    group.tools.push_back({tool["name"].text_or("(no name)"), class_of(tool), tool["costClass"].text() != "local"});
-    ++outline.counts.at(static_cast<size_t>(group.tools.back().tool_class));
-    outline.reaching_out += group.tools.back().reaches_out ? 1U : 0U;
+    const Judgement judgement = judge_tool(tool);
+    outline.tools.at(static_cast<size_t>(judgement.group))
+        .push_back({judgement, name_in(tool), clip(tool["description"].text(), longest_text), connector,
+                    Effects::from_json(tool["effects"]).value_or(Effects()).names()});
   }
-  std::ranges::stable_sort(group.tools, {}, &Outline::Tool::tool_class);
 }
 
-void add_tools(Outline &outline, JsonView hints) {
-  const auto add_unknown = [&](std::string title, std::string_view remark) {
-    outline.all_tools_known = false;
-    add_group(outline, std::move(title), concat(remark, ", so it may have tools of any kind"), {});
-  };
-  if (!hints["connectors"].is_array()) add_unknown("Connectors", "the card does not know them");
-  for (const JsonView connector : hints["connectors"].items()) {
-    std::string title = concat("Connector ", connector["name"].text_or(connector["id"].text()));
+void add_connectors(Outline &outline, JsonView connectors) {
+  std::map<std::string, size_t> namesakes;
+  for (const JsonView connector : connectors.items()) ++namesakes[name_in(connector)];
+  for (const JsonView connector : connectors.items()) {
+    std::string name = name_in(connector);
+    if (namesakes[name] > 1 && connector["id"].text() != name)
+      name += concat(" (", clip(connector["id"].text(), 40), ')');
     const JsonView tools = connector["tools"];
+    add_tools(outline, tools, name);
     // An agent's own card has no toolsSource, and an empty list for a connector that it never reached.
     const auto source = connector["toolsSource"].text_or(tools.size() == 0 ? "none" : "cached");
+    const std::string date = source == "live" ? "" : clip(connector["listedAt"].text(), 40);
+    const auto *age = source == "live" ? "live" : date.empty() ? "from a stored list of unknown age" : "listed";
     if (source == "none" && tools.size() == 0) {
-      add_unknown(std::move(title), "never listed");
+      outline.connectors.push_back({name, false, {"never listed, so it may have tools of any kind"}});
     } else {
-      add_group(outline, std::move(title), concat(counted(tools.size(), "tool"), ", ", source), tools);
+      outline.connectors.push_back({name, true, {concat(counted(tools.size(), "tool"), ", ", age), date}});
     }
   }
-  if (!hints["builtInTools"].is_array()) add_unknown("Built-in tools", "the card does not know them");
-  if (hints["builtInTools"].size() > 0)
-    add_group(outline, "Built-in tools", counted(hints["builtInTools"].size(), "tool"), hints["builtInTools"]);
+}
+
+/// "a, b and 3 more".
+std::string some_of(std::vector<std::string> names) {
+  constexpr size_t most = 4;
+  const size_t count = names.size();
+  if (count > most) {
+    names.resize(most);
+    names.back() = concat(count - most + 1, " more");
+  }
+  const std::string last = std::move(names.back());
+  names.pop_back();
+  return names.empty() ? last : concat(join(names, ", "), " and ", last);
+}
+
+/// Whose tools the card lacks, in words.
+std::vector<std::string> missing_tools(const Outline &outline, JsonView hints) {
+  std::vector<std::string> missing;
+  if (!hints["builtInTools"].is_array()) missing.emplace_back("the built-in tools");
+  if (!hints["connectors"].is_array()) missing.emplace_back("the tools of all connectors");
+  std::set<std::string> connectors;
+  std::set<std::string> on_the_card;
+  for (size_t i = 0; i < outline.connectors.size(); ++i) {
+    if (outline.connectors[i].is_listed) continue;
+    connectors.insert(outline.connectors[i].name);
+    on_the_card.insert(name_in(hints["connectors"].at(i)));
+  }
+  bool has_other_gaps = false;
+  for (const JsonView gap : hints["gaps"].items()) {
+    const auto section = gap["section"].text();
+    const std::string subject = clip(gap["subject"].text(), longest_name);
+    if (is_one_of(section, {"skills", "model", "extension"}) || (!section.empty() && hints[section].is_null()))
+      continue;
+    has_other_gaps = has_other_gaps || section != "connectors" || subject.empty();
+    if (section == "connectors" && !subject.empty() && !on_the_card.contains(subject)) connectors.insert(subject);
+  }
+  if (!connectors.empty())
+    missing.push_back(concat("the tools of ", connectors.size() == 1 ? "connector " : "connectors ",
+                             some_of({connectors.begin(), connectors.end()})));
+  if (has_other_gaps) missing.emplace_back("whatever is behind the gaps below");
+  return missing;
+}
+
+void add_verdict(Outline &outline, JsonView hints) {
+  const size_t all = outline.count();
+  const size_t worst = outline.in(ToolGroup::destroys).size();
+  const size_t unstated = outline.in(ToolGroup::unstated).size();
+  const size_t may_destroy = outline.count(&Judgement::may_destroy);
+  const auto missing = missing_tools(outline, hints);
+  const std::string tools = counted(all, missing.empty() ? "tool" : "known tool");
+  auto &lines = outline.verdict;
+  outline.is_calm = worst + unstated + may_destroy == 0 && missing.empty();
+  if (worst > 0) {
+    lines.push_back(concat(worst, " of its ", tools, " can delete data or run anything."));
+  } else if (outline.is_calm) {
+    lines.push_back(all == 0 ? "It has no tools."
+                             : concat("By what is stated, none of its ", tools, " can delete data or run anything."));
+  } else {
+    lines.emplace_back("This card cannot rule out that the agent deletes data or runs anything.");
+  }
+
+  std::vector<std::string> doubts;
+  if (may_destroy > 0)
+    doubts.push_back(concat(counted(may_destroy, "tool"), may_destroy == 1 ? " changes" : " change",
+                            " things and may destroy data"));
+  if (unstated > 0)
+    doubts.push_back(
+        concat(counted(unstated, "tool"), unstated == 1 ? " does not say what it does" : " do not say what they do"));
+  if (const size_t reaching = outline.count(&Judgement::reaches_network); reaching > 0)
+    doubts.push_back(counted(reaching, "tool") + " can reach the network");
+  if (!doubts.empty()) lines.push_back(join(doubts, "; ") + '.');
+  if (!missing.empty()) lines.push_back(concat("Missing, and possibly of any kind: ", join(missing, "; "), '.'));
+}
+
+void add_values(JsonView value, const std::string &path, std::vector<Outline::Dated> &lines) {
+  if (value.is_object() && value.size() > 0) {
+    for (const auto [key, member] : value.members())
+      add_values(member, concat(path, path.empty() ? "" : ".", key), lines);
+  } else if (!path.empty()) {
+    const bool is_words = value.is_array() && value.size() > 0 && value.strings().size() == value.size();
+    lines.push_back({clip(concat(path, ": ",
+                                 value.is_string() ? value.string()
+                                 : is_words        ? join(value.strings(), ", ")
+                                                   : compact_json(value)),
+                          longest_text)});
+  }
 }
 
 void add_facts(Outline &outline, JsonView card) {
   auto &facts = outline.facts;
-  facts.push_back({"Model", model_text(tool_hints_of(card)["model"])});
-  facts.push_back({"Takes tasks", interfaces_text(card)});
-  std::vector<std::string_view> schemes;
-  for (const JsonMember scheme : card["securitySchemes"].members()) schemes.push_back(scheme.key);
-  if (!schemes.empty()) facts.push_back({"Sign-in", join(schemes, ", ")});
-  if (card["provider"].exists())
-    facts.push_back({"Provider", concat(card["provider"]["organization"].text(), ' ', card["provider"]["url"].text())});
+  facts.push_back({"Model", {model_line(tool_hints_of(card)["model"])}});
+  std::ranges::move(access_facts(card), std::back_inserter(facts));
+  if (const JsonView provider = card["provider"]; provider.exists())
+    facts.push_back(
+        {"Provider", {{clip(concat(provider["organization"].text(), ' ', provider["url"].text()), longest_text)}}});
   for (const JsonView extension : card["capabilities"]["extensions"].items()) {
-    if (extension["uri"].text() != tool_hints_uri)
-      facts.push_back({"Extension", concat(extension["uri"].text(), ' ', extension["description"].text())});
+    if (extension["uri"].text() == tool_hints_uri) continue;
+    const std::string title = concat(extension["uri"].text(), extension["required"].is_true() ? " (required) " : " ",
+                                     extension["description"].text());
+    facts.push_back({"Extension", {{clip(title, longest_text)}}, true});
+    add_values(extension["params"], "", facts.back().lines);
   }
   facts.push_back(
-      {"Signature", card["signatures"].size() > 0 ? "present, and not checked here; use `agent-card verify`" : "none"});
+      {"Signature",
+       {{card["signatures"].size() > 0 ? "present, and not checked here; use `agent-card verify`" : "none"}}});
 }
 
 }  // namespace
 
-std::string_view meaning_of(ToolClass tool_class) {
-  constexpr std::array<std::string_view, 4> meanings = {"can destroy data", "not stated: may destroy data",
-                                                        "stated to destroy nothing", "read-only"};
-  return meanings.at(static_cast<size_t>(tool_class));
+size_t Outline::count(bool Judgement::*quality) const {
+  size_t total = 0;
+  for (const auto &group : tools)
+    total += quality == nullptr ? group.size() : static_cast<size_t>(std::ranges::count(group, true, quality));
+  return total;
+}
+
+std::string age_text(std::string_view date) {
+  constexpr int64_t day_ms = std::chrono::days(1) / 1ms;
+  const auto then_ms = parse_iso_time(date);
+  const int64_t days = then_ms ? now_epoch_ms() / day_ms - *then_ms / day_ms : -1;
+  return days < 0 ? "" : days == 0 ? "today" : counted(static_cast<size_t>(days), "day") + " ago";
 }
 
 Outline outline_of(JsonView card) {
   const JsonView hints = tool_hints_of(card);
-  Outline outline{.describes_tools = hints.is_object()};
-  for (const JsonView gap : hints["gaps"].items()) {
-    outline.gaps.push_back(concat(gap["section"].text_or("card"),
-                                  gap["plugin"].is_string() ? concat(" (", gap["plugin"].text(), ')') : "", ": ",
-                                  gap_text(gap)));
-    if (!is_one_of(gap["section"].text(), {"skills", "model", "extension"})) outline.all_tools_known = false;
+  Outline outline{name_in(card), clip(card["version"].text(), 60), clip(card["description"].text(), 2000),
+                  hints.is_object()};
+  if (outline.describes_tools) {
+    add_connectors(outline, hints["connectors"]);
+    add_tools(outline, hints["builtInTools"], "");
+    add_verdict(outline, hints);
+  } else {
+    outline.verdict = {
+        "Not stated: this card does not say which tools the agent has, so any of them may destroy data."};
   }
-  if (outline.describes_tools) add_tools(outline, hints);
+  for (const JsonView gap : hints["gaps"].items()) {
+    // Some gaps' words do not say whose they are.
+    const auto owner = gap["subject"].exists() ? "" : gap["plugin"].text_or(gap["section"].text());
+    outline.gaps.push_back(clip(concat(owner, owner.empty() ? "" : ": ", gap_text(gap)), 2 * longest_text));
+  }
   add_facts(outline, card);
+  for (const JsonView skill : card["skills"].items()) {
+    // The earliest cards list only names.
+    outline.skills.push_back({skill.is_string() ? clip(skill.text(), longest_name) : name_in(skill),
+                              clip(skill["description"].text(), longest_text),
+                              each_of(skill["tags"].strings(), [](const std::string &tag) { return clip(tag, 60); })});
+  }
   return outline;
 }
-
-std::string Outline::amount(size_t count) const { return concat(count, all_tools_known ? "" : "+"); }
 
 }  // namespace cowork

@@ -1,41 +1,56 @@
 #pragma once
 
-#include "card/tool_class.hpp"
+#include "card/tool_group.hpp"
 
 namespace cowork {
 
-/// What both views say about a card. Its texts are the card's own, and not yet made safe.
+/// What both views say about a card. Its texts are the card's own: clipped to one line, but not yet made safe.
 struct Outline {
-  struct Tool {
-    std::string_view name;
-    ToolClass tool_class;
-    bool reaches_out;
+  struct Tool : Judgement {
+    std::string name, description;
+    std::string connector;  // empty for a built-in tool
+    std::vector<std::string_view> effects;
   };
-  struct ToolGroup {
-    std::string title;
-    std::string remark;       // how current the list is, or why there is none
-    std::vector<Tool> tools;  // the most worrying first
+  /// A sentence that may end in a date, whose age the views add.
+  struct Dated {
+    std::string text, date;
+  };
+  struct Connector {
+    std::string name;  // with its id, if another has the same name
+    bool is_listed = false;
+    Dated tools;
   };
   struct Fact {
-    std::string label, text;
+    std::string label;
+    std::vector<Dated> lines;
+    bool is_extension = false;  // may have any number of lines
+  };
+  struct Skill {
+    std::string name, description;
+    std::vector<std::string> tags;
   };
 
-  [[nodiscard]] size_t count(ToolClass tool_class) const { return counts.at(static_cast<size_t>(tool_class)); }
-  /// A count, which is only a floor while some tools are not known.
-  [[nodiscard]] std::string amount(size_t count) const;
+  [[nodiscard]] const std::vector<Tool> &in(ToolGroup group) const { return tools.at(static_cast<size_t>(group)); }
+  [[nodiscard]] size_t count(bool Judgement::*quality = nullptr) const;
 
+  std::string name, version, description;
   bool describes_tools = false;
-  bool all_tools_known = true;
-  std::array<size_t, tool_classes.size()> counts{};
-  size_t reaching_out = 0;
-  std::vector<ToolGroup> groups;  // the connectors, then the built-in tools
+  /// The first says the most. Unless `is_calm`, it is bad news or no news.
+  std::vector<std::string> verdict;
+  bool is_calm = false;
+  std::array<std::vector<Tool>, tool_groups.size()> tools;
+  std::vector<Connector> connectors;
   std::vector<Fact> facts;
   std::vector<std::string> gaps;
+  std::vector<Skill> skills;
 };
 
 Outline outline_of(JsonView card);
 
-/// What a count of each class means, as the end of "3 ...".
-std::string_view meaning_of(ToolClass tool_class);
+/// "today" or "95 days ago"; empty if `date` is none, or lies ahead.
+std::string age_text(std::string_view date);
+
+/// How to reach the agent and how to sign in, from a card of any version of A2A.
+std::vector<Outline::Fact> access_facts(JsonView card);
 
 }  // namespace cowork

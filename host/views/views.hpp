@@ -6,9 +6,18 @@ namespace cowork {
 
 // Any agent's card, for a person. Whatever the card holds stays text.
 
-std::string text_view(JsonView card);
+struct TextStyle {
+  bool lists_all = false;  // every tool and skill, not only the worst tools
+  bool in_colour = false;
+  size_t columns = 0;
+};
 
-/// One file that makes no request, and can be read without JavaScript.
-std::string html_view(JsonView card);
+std::string text_view(JsonView card, const TextStyle &style);
+
+/// One file that makes no request, and can be read without JavaScript. It links to `json_link`, if there is one.
+std::string html_view(JsonView card, std::string_view json_link = {});
+
+/// A page that says only this.
+std::string html_notice(std::string_view title, std::string_view text);
 
 }  // namespace cowork

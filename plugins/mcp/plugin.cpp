@@ -1,3 +1,4 @@
+#include "base/iso_time.hpp"
 #include "base/wording.hpp"
 #include "commands.hpp"
 #include "embedded/describe.hpp"
@@ -44,6 +45,8 @@ Json card_entry(const Request &request, const ConnectorDefinition &connector) {
   return Json::object({{"id", connector.id},
                        {"name", connector.name},
                        {"toolsSource", source},
+                       // Only the day, so that the card stays the same while a watcher lists again and again.
+                       {"listedAt", list.listed_at_ms > 0 ? Json(iso_time(list.listed_at_ms).substr(0, 10)) : Json()},
                        {"definitionsDigest", Json::text_or_null(list.digest)},
                        {"tools", std::move(tools)}});
 }

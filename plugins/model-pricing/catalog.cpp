@@ -7,7 +7,6 @@
 #include "base/iso_time.hpp"
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
-#include "base/toml.hpp"
 #include "embedded/prices.hpp"
 #include "model_id.hpp"
 #include "setup/cache.hpp"
@@ -79,7 +78,7 @@ Json table_of(const JsonView &catalog) {
 
 }  // namespace
 
-Catalog Catalog::bundled() { return {"cowork-host's own table", parse_toml(embedded::prices)}; }
+Catalog Catalog::bundled() { return {"cowork-host's own table", parse_json(embedded::prices)}; }
 
 std::optional<Catalog> Catalog::read(const Path &file) {
   const auto text = read_file(file, limits::catalog_bytes);

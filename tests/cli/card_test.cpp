@@ -1,8 +1,22 @@
+#include <map>
+
 #include "base/unicode.hpp"
 #include "support/catch.hpp"
 #include "support/cowork_database.hpp"
 
 namespace cowork::test {
+namespace {
+
+std::map<std::string, std::vector<std::string>> rows_by_name(const Path &tsv) {
+  std::map<std::string, std::vector<std::string>> rows;
+  for (const std::string table = contents(tsv); const auto line : split(trim(table), '\n')) {
+    const auto cells = split(line, '\t');
+    rows[std::string(cells[0])] = {cells.begin(), cells.end()};
+  }
+  return rows;
+}
+
+}  // namespace
 
 TEST_CASE("the card of a real profile is CoWork's but for the stated differences") {
   if (!has_real_data()) return;
@@ -26,14 +40,14 @@ TEST_CASE("the card of a real profile is CoWork's but for the stated differences
   }
   const Json ours = hints(card);
   const Json their_hints = hints(theirs);
-  CHECK(ours["builtInTools"].size() == 270);
-  const std::string table = contents(data / "builtin-tools.tsv");
+  CHECK(ours["builtInTools"].size() == 274);
+  const auto effects = rows_by_name(data / "builtin-tool-effects.tsv");
   for (const JsonView tool : their_hints["builtInTools"].items()) {
+    const JsonView our_tool = ours["builtInTools"].find("name", tool["name"].text());
     // Their card is of a later release than the installation.
-    const auto row =
-        split(std::string_view(table).substr(table.find(concat('\n', tool["name"].text(), '\t')) + 1), '\n').front();
-    CHECK(json(ours["builtInTools"].find("name", tool["name"].text())) ==
-          (split(row, '\t')[3] == "later" ? "null" : json(tool)));
+    REQUIRE(our_tool.exists() == (effects.at(tool["name"].string())[5] != "later"));
+    for (const auto [key, value] : our_tool.exists() ? tool.members() : our_tool.members())
+      CHECK(json(our_tool[key]) == json(value));
   }
   CHECK(each(ours["connectors"], "id") == each(their_hints["connectors"], "id"));
   CHECK(each(ours["connectors"], "name") == each(their_hints["connectors"], "name"));
@@ -59,19 +73,50 @@ TEST_CASE("the built-in tools are those of the installed release") {
       GENERATE(table<std::string, std::string>({{"0.5.51", "0.5.51"}, {"0.10.0", "later"}, {"", "later"}}));
   TestProfile profile;
   profile.write("app/package.json", R"({"version": ")" + version + "\"}");
-  const std::string table = contents(data_folder() / "cowork/builtin-tools.tsv");
+  const auto risks = rows_by_name(data_folder() / "cowork/builtin-tools.tsv");
   const Json tools = hints(profile.json({"agent-card", "--cowork-dir", profile.folder / "app"}))["builtInTools"];
   size_t expected = 0;
-  for (const auto line : split(trim(table), '\n')) {
-    const auto row = split(line, '\t');
-    if (row[3] != "all" && row[3] != releases) continue;
+  size_t unknown = 0;
+  for (const auto &[name, row] : rows_by_name(data_folder() / "cowork/builtin-tool-effects.tsv")) {
+    if (row[5] != "all" && row[5] != releases) continue;
+    CAPTURE(name);
     ++expected;
-    const JsonView tool = tools.find("name", row[0]);
-    CHECK(tool["costClass"].string() == row[2]);
-    CHECK(tool["readOnly"].boolean() == (row[1] == "unrated" ? std::nullopt : std::optional(row[1] == "read")));
-    CHECK(tool["destructive"].is_true() == (row[1] == "destructive"));
+    const JsonView tool = tools.find("name", name);
+    const std::string risk = risks.contains(name) ? risks.at(name)[1] : "unrated";
+    if (risks.contains(name)) CHECK(tool["costClass"].string() == risks.at(name)[2]);
+    CHECK(tool["readOnly"].boolean() == (risk == "unrated" ? std::nullopt : std::optional(risk == "read")));
+    CHECK(tool["destructive"].is_true() == (risk == "destructive"));
+    unknown += tool["effects"].is_null() ? 1U : 0U;
+    const auto effects = tool["effects"].strings();
+    CHECK((tool["effects"].is_null() ? "unknown" : effects.empty() ? "none" : join(effects, ",")) == row[1]);
+    CHECK(tool["network"].boolean() == (row[2] == "unknown" ? std::nullopt : std::optional(row[2] == "yes")));
+    CHECK(tool["description"].string() == row[3]);
   }
   CHECK(tools.size() == expected);
+  CHECK(unknown <= 2);
+}
+
+TEST_CASE("the config and plugins can state what a tool does") {
+  const TestProfile profile;
+  profile.configure(R"([plugins.builtin-tools]
+    effects = {grep = ["deletes"], ship = ["sends", "spends"]}
+    network = {ship = true}
+    description = {ship = "Orders a parcel."})");
+  profile.add_actor(
+      "more", R"("section": "builtInTools")", "",
+      R"([{"name": "plain", "readOnly": true, "destructive": false, "reversible": true, "costClass": "local"},)"
+      R"({"name": "stated", "readOnly": null, "destructive": null, "reversible": null,)"
+      R"("costClass": "local", "effects": ["executes"]}])");
+  const Json tools = hints(profile.card())["builtInTools"];
+  CHECK(json(tools.find("name", "grep")["effects"]) == R"(["deletes"])");
+  CHECK(tools.find("name", "grep")["destructive"].is_null());
+  CHECK(json(tools.find("name", "ship")) ==
+        json(R"({"name": "ship", "readOnly": false, "destructive": null, "reversible": null,
+    "costClass": "network", "description": "Orders a parcel.", "effects": ["sends", "spends"], "network": true})"));
+  CHECK(json(tools.find("name", "stated")["effects"]) == R"(["executes"])");
+  CHECK_THAT(json(tools.find("name", "plain")), says(R"("effects":null)"));
+  profile.configure("plugins.builtin-tools.effects.grep = ['delete']");
+  CHECK_THAT(profile.run({"agent-card"}).errors, says("config.toml:1") && says("deletes"));
 }
 
 TEST_CASE("a tool that came or went is listed only for its releases") {
@@ -81,10 +126,9 @@ TEST_CASE("a tool that came or went is listed only for its releases") {
   const Json tools = hints(profile.json({"agent-card", "--cowork-dir", profile.folder / "app"}))["builtInTools"];
   CHECK(tools.find("name", "desktop_run").exists() == is_later);
   CHECK(tools.find("name", "memory_save").exists() != is_later);
-  CHECK(
-      json(tools.find("name", "web_search")) ==
-      json(
-          R"({"name": "web_search", "readOnly": false, "destructive": null, "reversible": null, "costClass": "network"})"));
+  CHECK_THAT(json(tools.find("name", "web_search")), says(R"("costClass":"network")") &&
+                                                         says(R"("destructive":null)") &&
+                                                         says(R"("readOnly":false,"reversible":null)"));
   CHECK(tools.find("name", "delete_file")["destructive"].is_true());
   CHECK(json(tools.find("name", "grep")["readOnly"]) == "null");
 }

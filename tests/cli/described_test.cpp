@@ -37,9 +37,9 @@ TEST_CASE("another agent's card has nothing of CoWork's") {
   const Run run = profile.run({"agent-card", "--strict"});
   CHECK(run.status == 0);
   CHECK_THAT(run.out, !says("CoWork") && !says("sonnet"));
-  CHECK(
-      json(hints(run.json())["builtInTools"]) ==
-      json(R"([{"name": "wipe", "readOnly": false, "destructive": true, "reversible": false, "costClass": "local"}])"));
+  CHECK(json(hints(run.json())["builtInTools"]) ==
+        json(R"([{"name": "wipe", "readOnly": false, "destructive": true, "reversible": false, "costClass": "local",
+                "description": null, "effects": null, "network": null}])"));
 }
 
 TEST_CASE("a described agent takes no skill or key or switch from a profile that was only found") {
@@ -99,7 +99,7 @@ TEST_CASE("a described agent's tools are unknown until the config says that it h
   CHECK(json(hints(unknown.json())["builtInTools"]) == "null");
   CHECK(each(hints(unknown.json())["gaps"], "section") == "builtInTools");
   CHECK_THAT(unknown.errors, says("[plugins.builtin-tools.risk]"));
-  CHECK_THAT(profile.run({"agent-card", "--format", "text"}).out, !says("Gaps") && says("tools of any kind"));
+  CHECK_THAT(profile.run({"agent-card", "--format", "text"}).out, says("cannot rule out") && says("tools of any kind"));
 
   profile.configure(concat(other_agent, "[plugins.builtin-tools.risk]"));
   const Json none = hints(profile.json({"agent-card", "--strict"}));

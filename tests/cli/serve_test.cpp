@@ -78,6 +78,21 @@ TEST_CASE("off and status speak of CoWork's own Control Plane") {
   CHECK_THAT(profile.run({"agent-card", "publish", "status"}).out, says("cannot be read"));
 }
 
+TEST_CASE("a browser gets pages and keeps none", "[threads]") {
+  const Published profile;
+  Server server(profile);
+  const auto browse = [&] { return request(server.port, "GET", "/", "Accept: text/html,*/*;q=0.8\r\n"); };
+  CHECK(browse().header("Cache-Control") == "no-cache");
+  CHECK_THAT(browse().body, says(concat("href=\".", card_path, '"')));
+  profile.configure("[");
+  CHECK(eventually([&] { return browse().status == 503; }));
+  CHECK_THAT(browse().body, says("<h1>The card is not available") && !says("config.toml"));
+  profile.configure("");
+  profile.run({"agent-card", "publish", "off"});
+  CHECK(browse().status == 404);
+  CHECK_THAT(browse().head + browse().body, says("text/html") && says("<h1>Nothing is published here"));
+}
+
 TEST_CASE("the card is served with its headers and conditions", "[threads]") {
   const Published profile;
   Server server(profile);

@@ -11,13 +11,6 @@ constexpr std::string_view minimal =
   "defaultOutputModes": ["text/plain"], "skills": [], "securitySchemes": {"b": {"httpAuthSecurityScheme": {"scheme": "bearer"}}},
   "supportedInterfaces": [{"url": "https://a.example", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]})";
 
-constexpr std::string_view hostile =
-    R"x({"name": "</title><script>alert(1)</script>", "description": "\u001b[2J<img src=x onerror=alert(2)>",
-  "documentationUrl": "javascript:alert(3)", "skills": [{"name": "gpj.\u202eexe", "description": "\u009b31m\" onclick=\"alert(4)"}],
-  "capabilities": {"extensions": [{"uri": "urn:cowork-os:agent-card:tool-hints:v1", "params": {"connectors": [{"name": "<iframe>\nModel  free", "tools": [
-    {"name": "wipe_disk", "destructive": true}, {"name": "look", "readOnly": true},
-    {"name": "a_very_long_name_that_would_push_a_narrow_page_sideways_if_it_could_not_break"}]}]}}]}})x";
-
 Run validate(std::string_view card) { return TestProfile().run({"agent-card", "validate", "-"}, card); }
 
 }  // namespace
@@ -70,7 +63,7 @@ TEST_CASE("a base URL is tried at the new path and only after a 404 at the old")
   const Run old = show("/old/");
   CHECK(mock.heard().front().target == "/old/.well-known/agent-card.json");
   CHECK_THAT(old.errors, says("/old/.well-known/agent.json is used"));
-  CHECK_THAT(old.out, says("https://a.example (JSONRPC)") && says("Not stated"));
+  CHECK_THAT(old.out, says("https://a.example (JSONRPC, A2A 1.0)") && says("Not stated"));
   CHECK(show("/card.json").status == 0);
   CHECK(show("/failing-app/card").status == 0);
   CHECK_THAT(show("/failing").errors, says("HTTP 500"));
@@ -104,31 +97,6 @@ TEST_CASE("a card is read with CoWork's closing line or as JavaScript reads it b
   CHECK(profile.run({"agent-card", "verify", "-", "--key", jwks}, repeated).status == 2);
 }
 
-TEST_CASE("the text view leads with the risks and card text stays text") {
-  const std::string text = TestProfile().run({"agent-card", "show", "-"}, hostile).out;
-  CHECK_THAT(text, says("1+  can destroy data") && says("1+  not stated: may destroy data") &&
-                       says("may have tools of any kind"));
-  CHECK(text.find("can destroy") < text.find("wipe_disk"));
-  CHECK_THAT(text, !says("\x1b") && !says("\xC2\x9B") && !says("\xE2\x80\xAE") && !says("\nModel  free"));
-}
-
-TEST_CASE("the page works in a browser and card text stays text") {
-  const auto chromium = find_program("chromium", environment_variable("PATH"));
-  if (!has_peers() || !available(chromium.has_value(), "Chromium")) return;
-  const TestProfile profile;
-  const MockHttp mock([html = profile.run({"agent-card", "show", "-", "--format", "html"}, hostile).out](
-                          const Heard &) { return Said{200, html, {{"Content-Type", "text/html"}}}; });
-  const Json seen =
-      profile.run_other(tool("node"), {peers_folder() / "browse.mjs", *chromium, mock.url("/"), "LOOK"}).json();
-  CHECK(json(seen["requests"]) + json(seen["complaints"]) == "[][]");
-  CHECK(seen["active"].integer() == 0);
-  CHECK_THAT(seen["text"].string(), says("<script>alert(1)</script>") && says("gpj.\\u202eexe"));
-  CHECK(json(seen["found"]) == R"(["look"])");
-  CHECK(json(seen["destructive"]) == R"(["wipe_disk"])");
-  CHECK(seen["overflow"].integer() == 0);
-  CHECK(seen["darkDiffers"].is_true());
-}
-
 TEST_CASE("CoWork's own card is a valid old card") {
   if (!has_real_data()) return;
   const Path data = data_folder() / "cowork";
@@ -147,7 +115,7 @@ TEST_CASE("a card whose hints disagree is invalid and is shown at its worse") {
       replace_all(compact_json(profile.card()), R"("destructiveHint":true,"readOnly":false,"destructive":true)",
                   R"("destructiveHint":true,"readOnly":true,"destructive":false)");
   CHECK_THAT(validate(card).out, says("does not follow from its hints"));
-  CHECK_THAT(profile.run({"agent-card", "show", "-"}, card).out, says("destructive      delete_ticket"));
+  CHECK_THAT(profile.run({"agent-card", "show", "-"}, card).out, says("can reach the network)\n  delete_ticket"));
 }
 
 TEST_CASE("diff gates on any change or only on risk") {

@@ -51,12 +51,33 @@ TEST_CASE("a diff tells risks from changes and from noise") {
       {R"({"id": "s1", "tags": ["x", "y"]}, {"id": "s2"})", R"({"id": "s2"}, {"tags": ["y", "x"], "id": "s1"})",
        "same"},
       {"cached", "live", "same"},
+      {R"("cached")", R"("cached", "listedAt": "2026-01-01")", "same"},
+      {R"("builtInTools": [)", R"("builtInTools": [{"name": "t", "readOnly": true, "effects": ["sends"]}, )", "risk"},
       {"2026-01-01", "2026-06-01", "same"},
       {"[1]", "[2]", "same"},
   }));
   CAPTURE(from, to);
   REQUIRE(contains(reviewed, from));
   CHECK(verdict(reviewed, replace_all(reviewed, from, to)) == expected);
+}
+
+TEST_CASE("a gained effect or network reach is a risk and a member that the old card lacks is no change") {
+  const auto [before, after, expected] = GENERATE(table<std::string, std::string, std::string>({
+      {R"("effects": ["reads"],)", R"("effects": ["reads", "sends"],)", "risk"},
+      {R"("effects": ["reads"],)", R"("effects": null,)", "risk"},
+      {R"("effects": ["reads"],)", "", "risk"},
+      {R"("effects": ["reads", "sends"],)", R"("effects": ["reads"],)", "change"},
+      {R"("effects": ["reads", "sends"],)", R"("effects": ["sends", "reads"],)", "same"},
+      {R"("network": false,)", R"("network": true,)", "risk"},
+      {R"("network": true,)", R"("network": false,)", "change"},
+      {R"("description": "a",)", R"("description": "b",)", "change"},
+      {"", R"("effects": ["deletes"], "network": true, "description": "a",)", "same"},
+  }));
+  CAPTURE(before, after);
+  const auto with = [](const std::string &members) {
+    return replace_all(reviewed, R"("name": "add",)", R"("name": "add",)" + members);
+  };
+  CHECK(verdict(with(before), with(after)) == expected);
 }
 
 TEST_CASE("a gap is a risk only when it widens") {

@@ -3,7 +3,7 @@
 #include <Poco/URI.h>
 
 #include "answers.hpp"
-#include "base/toml.hpp"
+#include "base/json_parse.hpp"
 #include "base/unicode.hpp"
 #include "embedded/providers.hpp"
 #include "locate.hpp"
@@ -89,7 +89,7 @@ Json entry(std::string_view model, std::string_view provider, JsonView own) {
 
 /// ModelChoice's entries as they are cached.
 Json chosen_models(JsonView settings, bool old_release) {
-  const Json rules = parse_toml(embedded::providers);
+  const Json rules = parse_json(embedded::providers);
   std::string provider = ascii_lower(clip(settings["providerType"].text_or("anthropic"), 60));
   if (provider == "kimi-coding") provider = "kimi-code";
   if (provider == "amazon-bedrock") provider = "bedrock";

@@ -116,7 +116,7 @@ JsonView client_by_shape(JsonView document) {
 }  // namespace
 
 JsonView clients() {
-  static const Json table = parse_toml(embedded::clients);
+  static const Json table = parse_json(embedded::clients);
   return table["client"];
 }
 
