@@ -61,12 +61,13 @@ struct ConnectorDefinition {
   Path merged_from;  // another file that gave a part of it
   Path project;      // empty if it is there in every project
   bool enabled = true;
-  bool starts_only_if_named = false;  // its user tried to switch it off, in a way that its client ignores
+  bool starts_only_if_named = false;  // its user tried to switch it off, in a way that may not count
   std::string held_back;              // why it must not be started for now
 
   /// An agent gives only its transport, unless it is asked for ConnectorDetail::with_connections.
   Connection connection;
   std::string fingerprint;
+  std::string place_mark;     // tells an imported one from a namesake with the same command in another file or project
   bool has_settings = false;  // env or headers, which the fingerprint leaves out
 
   std::optional<ToolList> given_list;  // from the agent or a tools_file
@@ -83,7 +84,7 @@ struct ConnectorDefinition {
 std::string name_mark(std::string_view name);
 
 inline Gap broken_entry_gap(std::string_view name) {
-  return {"This connector's entry is broken, so it is left out.", std::string(name)};
+  return {"An entry for this connector is broken, so the card may lack its tools.", std::string(name)};
 }
 
 }  // namespace cowork

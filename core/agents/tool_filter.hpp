@@ -17,7 +17,7 @@ struct ToolFilter {
   };
   /// The last that fits decides. A tool that none fits is shown.
   std::vector<Rule> rules;
-  /// The same server's filters in other projects. A tool that any of them shows is shown.
+  /// The same server's filters in other projects, or for other subagents. A tool that any of them shows is shown.
   std::vector<ToolFilter> alternatives;
 
   [[nodiscard]] bool shows(const std::string &tool) const;

@@ -16,8 +16,9 @@ struct ToolList {
   };
   std::vector<Tool> tools;
   std::string digest;
-  size_t nameless = 0;       // tools that are left out for having no name
-  int64_t listed_at_ms = 0;  // 0 if it is not known
+  size_t nameless = 0;        // tools that are left out for having no name
+  int64_t listed_at_ms = 0;   // 0 if it is not known
+  bool may_be_older = false;  // that is only a file's time, which a copy or a checkout renews
 
   /// As state format 1 has it.
   [[nodiscard]] Json to_json() const;

@@ -165,6 +165,13 @@ bool is_folder(const Path &path) {
   return std::filesystem::is_directory(path, ignored);
 }
 
+std::optional<Path> git_root(Path folder) {
+  for (; !is_present(folder / ".git"); folder = folder.parent_path()) {
+    if (!folder.has_relative_path()) return std::nullopt;
+  }
+  return folder;
+}
+
 Path real_path(const Path &path) {
   std::error_code error;
   Path real = std::filesystem::weakly_canonical(path, error);

@@ -52,6 +52,9 @@ std::optional<std::vector<FolderEntry>> list_folder(const Path &folder);
 bool is_present(const Path &path);
 bool is_folder(const Path &path);
 
+/// The nearest folder that has a .git, from `folder` up.
+std::optional<Path> git_root(Path folder);
+
 /// With its links followed, as far as it exists.
 Path real_path(const Path &path);
 

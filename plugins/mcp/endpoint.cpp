@@ -141,17 +141,22 @@ Launch resolve_launch(const Connection &connection, Filler &filler, Secrets &sec
     return contains(command, "/") ? resolve_path(command, launch.folder)
                                   : find_program(command, launch.environment["PATH"]);
   };
-  std::string command = filler.fill(connection.command);
+  std::string written = connection.command;
   std::vector<std::string> args = connection.args;
+  std::string command = filler.fill(written);
   if (contains(command, " ") && !is_present(find(command).value_or(""))) {
     const auto words = split_command(connection.command);
     if (!connection.splits_command || words.size() < 2)
       throw Error("its command has spaces and is no file", Remedy("put the arguments in args"));
-    command = filler.fill(words.front());
+    written = words.front();
+    command = filler.fill(written);
     args.insert(args.begin(), words.begin() + 1, words.end());
   }
   const auto program = find(command);
-  if (!program) throw Error("its command ", command, " is not on PATH", Remedy("install it, or give its full path"));
+  if (!program && contains(written, "="))
+    throw Error("its command starts by setting a variable", Remedy("put that in env"));
+  if (!program)
+    throw Error("its command ", clip(written, 120), " is not on PATH", Remedy("install it, or give its full path"));
   launch.program = *program;
 
   std::string_view previous;

@@ -42,13 +42,15 @@ Json card_entry(const Request &request, const ConnectorDefinition &connector) {
                   Problem("connector ", connector.name, ": ", counted(list.nameless, "tool"), " with no name left out",
                           Remedy("tell the connector's author")));
   }
-  return Json::object({{"id", connector.id},
-                       {"name", connector.name},
-                       {"toolsSource", source},
-                       // Only the day, so that the card stays the same while a watcher lists again and again.
-                       {"listedAt", list.listed_at_ms > 0 ? Json(iso_time(list.listed_at_ms).substr(0, 10)) : Json()},
-                       {"definitionsDigest", Json::text_or_null(list.digest)},
-                       {"tools", std::move(tools)}});
+  return Json::object(
+      {{"id", connector.id},
+       {"name", connector.name},
+       {"toolsSource", source},
+       // Only the day, so that the card stays the same while a watcher lists again and again.
+       {"listedAt",
+        list.listed_at_ms > 0 && !list.may_be_older ? Json(iso_time(list.listed_at_ms).substr(0, 10)) : Json()},
+       {"definitionsDigest", Json::text_or_null(list.digest)},
+       {"tools", std::move(tools)}});
 }
 
 Json contribute(const Request &request) {

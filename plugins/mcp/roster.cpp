@@ -95,7 +95,9 @@ ToolList read_tools_file(const Path &file) {
   if (!tools.is_array()) throw Error(file, ": it has no \"tools\" list", Remedy("save a tools/list result there"));
   if (result["nextCursor"].is_string())
     throw Error(file, ": it is only the first page of a list", Remedy("join the pages and remove nextCursor"));
-  return at_place(file.native(), [&] { return summarise_tools(tools, written_at_ms(file).value_or(0)); });
+  ToolList list = at_place(file.native(), [&] { return summarise_tools(tools, written_at_ms(file).value_or(0)); });
+  list.may_be_older = true;
+  return list;
 }
 
 void apply_table(const Request &request, JsonView table, Connection connection, ConnectorDefinition &connector) {
@@ -104,6 +106,7 @@ void apply_table(const Request &request, JsonView table, Connection connection, 
     connector.client = "config";
     connector.origin = {config_file};
     connector.merged_from.clear();
+    connector.place_mark.clear();
     connector.given_list.reset();
     connection.folder = config_file.parent_path();
     connection.variables = VariableRules::own();

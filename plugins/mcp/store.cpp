@@ -17,7 +17,9 @@ Json ConnectorStore::read(const std::string &name) const {
   if (const Path file = state_.path(name); !file.empty()) request_.watch(file);
   try {
     auto stored = state_.read(name);
-    if (stored && (*stored)["fingerprint"].text() == connector_.fingerprint) return std::move(*stored);
+    if (stored && (*stored)["fingerprint"].text() == connector_.fingerprint &&
+        (*stored)["place"].text_or(connector_.place_mark) == connector_.place_mark)
+      return std::move(*stored);
   } catch (const Error &error) {
     request_.lacks({"This connector's stored tool list could not be read.", connector_.name},
                    Problem(error.what(), Remedy("`cowork-host connectors refresh` replaces it")));
@@ -51,6 +53,7 @@ void ConnectorStore::save_list(const ToolList &list) const {
   Json stored = list.to_json();
   stored.add("id", connector_.id);
   stored.add("fingerprint", connector_.fingerprint);
+  stored.add("place", connector_.place_mark);
   state_.write(stem_ + ".json", stored);
   unlink(state_.path(stem_ + ".failure.json").c_str());
 }
@@ -58,6 +61,7 @@ void ConnectorStore::save_list(const ToolList &list) const {
 void ConnectorStore::save_failure(const Fault &fault) const {
   state_.write(stem_ + ".failure.json",
                Json::object({{"fingerprint", connector_.fingerprint},
+                             {"place", connector_.place_mark},
                              {"needsAuthorization", fault.kind == Fault::Kind::needs_authorization},
                              {"reason", fault.what()},
                              {"at", now_epoch_ms()}}));

@@ -69,8 +69,27 @@ TEST_CASE("a server is on exactly if its own client would load it") {
         {claude_settings, R"({"disabledMcpjsonServers": ["a", "b"]})"}},
        "a"},
       {{{"p/.mcp.json", R"({"mcpServers": {"a": {"url": "https://a.invalid"}}})"}, {claude_settings, a_and_b}}, ""},
-      {{{"plugin/.mcp.json", R"({"a": {RUN}})"}}, "a"},
+      {{{"p/.mcp.json", R"({"a": {RUN}})"}}, "a"},
+      {{{claude_user, R"({"mcpServers": {"a": {RUN}}, "projects": {"/q": {"mcpServers": {"c": {RUN}}}}})"},
+        {"p/.mcp.json", a_and_b}},
+       "c a a-2 b"},
+      {{{claude_user, R"({"mcpServers": {"a": {RUN}}})"}, {"plugin/.mcp.json", a_and_b}}, "a a-2 b"},
+      {{{"p/.mcp.json", R"({"mcpServers": {"a": {RUN}}, "disabledMcpjsonServers": ["a"]})"}}, "a"},
+      {{{"p/.mcp.json", a_and_b}, {claude_settings, R"({"allowedMcpServers": [], "model": 5})"}}, "a b"},
+      {{{"repo/app/.mcp.json", a_and_b}, {"repo/.claude/settings.local.json", R"({"disabledMcpjsonServers": ["a"]})"}},
+       "b"},
+      {{{"repo/app/.mcp.json", a_and_b},
+        {claude_user, R"({"projects": {"HOME/repo": {"disabledMcpServers": ["a"]}}})"}},
+       "b"},
       // The other clients'.
+      {{{"for-codex/.mcp.json", R"({"a": {"url": "https://a.invalid"}})"}}, "a"},
+      {{{".codex/config.toml", "mcp_servers = {a.command = 'x', b.command = 'y', c.command = 'z'}"},
+        {"etc/codex/requirements.toml", "mcp_servers = {a.identity.command = 'x', b.identity.command = 'x'}"}},
+       "a"},
+      {{{"p/opencode.json", R"({"mcp": {"a": {RUN}, "servers": {"b": {RUN}}}})"}}, "b a"},
+      {{{".config/opencode/opencode.json", R"({"mcp": {"a": {RUN}, "b": {RUN}}})"},
+        {".config/opencode/opencode.jsonc", R"({"mcp": {"a": {"enabled": false}}})"}},
+       "b"},
       {{{gemini_user, a_and_b}, {"p/.gemini/settings.json", R"({"mcp": {"allowed": []}})"}}, "a b"},
       {{{gemini_user, a_and_b}, {"p/.gemini/settings.json", R"({"mcp": {"excluded": ["a"]}})"}}, "b"},
       {{{gemini_user, R"({"mcp": {"allowed": ["a", "b"]}})"},
@@ -94,6 +113,8 @@ TEST_CASE("a server is on exactly if its own client would load it") {
   }));
   CAPTURE(files.front().second, files.back().second);
   const TestProfile profile;
+  for (const auto *marker : {"repo/.git/HEAD", "plugin/.claude-plugin/x", "for-codex/.codex-plugin/x"})
+    profile.write(profile.home / marker, "");
   import_files(profile, files);
   CHECK(enabled_ids(profile) == expected);
 }
@@ -128,6 +149,9 @@ TEST_CASE("a tool is on the card exactly if its own client would show it") {
        "look drop_one"},
       {opencode(R"("permission": {"a_look": {"x": "allow", "*": "deny"}, "a_drop*": {"*": "deny", "x": "allow"}})"),
        "drop_one drop.all"},
+      {opencode(R"("tools": {"a*": false}, "agent": {"build": {"tools": {"a_drop*": true}}})"), "drop_one drop.all"},
+      {{{".roo/mcp.json", a_and_b}, {claude_settings, R"({"permissions": {"deny": ["mcp__a"]}})"}},
+       "look drop_one drop.all"},
       {zed(R"({"default_profile": "ask"})"), ""},
       {zed(R"({"default_profile": "own", "profiles": {"own": {"context_servers": {"a": {"tools": {"look": true}}}}}})"),
        "look"},
@@ -154,6 +178,52 @@ TEST_CASE("a switch that its client ignores draws a warning and the server start
   CHECK_THAT(all.errors, says("Claude Code ignores \"disabled\", so the connector is on"));
   CHECK(mock_pid(profile, "a") == 0);
   CHECK_THAT(profile.run({"connectors", "refresh", "a"}).out, says("2 tools"));
+}
+
+TEST_CASE("a server that another file may switch off is neither hidden nor started") {
+  const auto [servers, switches] = GENERATE(table<std::string, std::string>({
+      {".kiro/settings/mcp.json", claude_settings},
+      {"w/.mcp.json", "w/app/.claude/settings.json"},
+      {"other-home/p/.mcp.json", "other-home/.claude/settings.json"},
+  }));
+  const TestProfile profile;
+  import_files(profile, {{servers, concat(R"({"mcpServers": {"a": {)", mock_members(profile, "plain"), "}}}")},
+                         {switches, R"({"deniedMcpServers": [{"serverName": "a"}]})"}});
+  CHECK_THAT(profile.run({"connectors", "refresh"}).errors, says(switches + " may switch it off"));
+  CHECK(mock_pid(profile, "a") == 0);
+  CHECK(enabled_ids(profile) == "a");
+}
+
+TEST_CASE("servers in a place or shape that is not read are a gap") {
+  const auto [name, text, cause] = GENERATE(table<std::string, std::string, std::string>({
+      {"p/.cursor/mcp.json", R"({"mcpServers": [{RUN}]})", "mcpServers must be an object"},
+      {"p/.cursor/mcp.json", R"({"db": {RUN}})", "put them under mcpServers"},
+      {"p/.vscode/mcp.json", R"({"server": {"db": {RUN}}})", "\"server\" is not where VS Code reads servers"},
+      {"x/config.toml", "[[mcp_servers]]\ncommand = 'x'", "mcp_servers must be an object"},
+  }));
+  const TestProfile profile;
+  import_files(profile, {{name, text}});
+  const Run run = profile.run({"agent-card"});
+  CHECK_THAT(run.errors, says(cause));
+  CHECK(each(hints(run.json())["gaps"], "section") == "connectors");
+}
+
+TEST_CASE("a stored list does not pass to a namesake in another project") {
+  const TestProfile profile;
+  const std::string servers = concat(R"({"mcpServers": {"a": {)", mock_members(profile, "plain"), "}}}");
+  import_files(profile, {{"p/.mcp.json", servers}});
+  profile.run({"connectors", "refresh"});
+  CHECK(first_connector(profile)["toolsSource"].string() == "cached");
+  CHECK(first_connector(profile)["listedAt"].string().size() == 10);
+  import_files(profile, {{"q/.mcp.json", servers}});
+  CHECK(first_connector(profile)["toolsSource"].string() == "none");
+}
+
+TEST_CASE("a secret in front of a command is not repeated") {
+  const TestProfile profile;
+  import_files(profile, {{".cursor/mcp.json", R"({"mcpServers": {"a": {"command": "KEY=CANARY run it"}}})"}});
+  CHECK_THAT(profile.run({"connectors", "refresh"}).out + TestProfile::all_bytes_in(profile.folder),
+             says("put that in env") && !says("CANARY"));
 }
 
 TEST_CASE("a variable is filled in as its own client would") {

@@ -2,12 +2,21 @@
 
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
+#include "base/schema.hpp"
 #include "dialects.hpp"
 
 namespace cowork::mcp_clients {
 namespace {
 
 constexpr std::array switch_lists = {"deniedMcpServers", "allowedMcpServers", "disabledMcpjsonServers"};
+
+/// One wrongly typed key voids the whole file, and with it its denials.
+constexpr std::string_view settings_schema = R"({"type": "object", "properties": {
+  "deniedMcpServers": {"type": "array"}, "allowedMcpServers": {"type": "array"}, "disabledMcpjsonServers": {"type": "array"},
+  "enabledMcpjsonServers": {"type": "array"}, "enableAllProjectMcpServers": {"type": "boolean"}, "model": {"type": "string"},
+  "env": {"type": "object"}, "enabledPlugins": {"type": "object"}, "sandbox": {"type": "object"},
+  "permissions": {"type": "object", "properties": {
+    "allow": {"type": "array"}, "ask": {"type": "array"}, "deny": {"type": "array"}, "defaultMode": {"type": "string"}}}}})";
 
 /// Up to the path, and from there on.
 std::pair<std::string, std::string> origin_and_rest(const std::string &url) {
@@ -70,8 +79,16 @@ std::string full_name(const Server &server) {
 
 /// Its settings for the server's own project. Those for one project say nothing of a server that all projects have.
 JsonView own_project_in(const ClientFile &file, const Server &server) {
-  const auto found = file.project_settings.find(server.project);
+  if (file.project_settings.empty() || server.project.empty()) return {};
+  auto found = file.project_settings.find(
+      server.scope == Scope::local ? server.project : git_root(server.project).value_or(server.project));
+  if (found == file.project_settings.end()) found = file.project_settings.find(server.project);
   return found == file.project_settings.end() ? JsonView() : found->second;
+}
+
+/// In any other file these keys mean nothing, or a repository could hide its own server.
+JsonView settings_in(const ClientFile &file) {
+  return file.is_guessed || is_claude_settings(file) ? JsonView(file.document) : JsonView();
 }
 
 void hide_denied_tools(const Files &files, const std::string &name, ToolFilter &filter) {
@@ -81,7 +98,7 @@ void hide_denied_tools(const Files &files, const std::string &name, ToolFilter &
   const std::string whole_server = "mcp__" + as_identifier(name);
   for (const ClientFile *file : files) {
     if (only_managed && file->scope != Scope::system) continue;
-    for (std::string rule : file->document["permissions"]["deny"].strings()) {
+    for (std::string rule : settings_in(*file)["permissions"]["deny"].strings()) {
       if (rule.ends_with("(*)")) rule.resize(rule.size() - 3);
       if (rule == whole_server) rule = "*";
       if (rule.starts_with("mcp__") || contains(rule, "*"))
@@ -100,11 +117,9 @@ bool is_claude_settings(const ClientFile &file) {
 Json parse_claude_settings(std::string_view text) {
   try {
     Json settings = parse_json(text, {JsonSyntax::foreign});
-    for (const auto *key : switch_lists) {
-      if (settings[key].exists() && !settings[key].is_array()) throw Error(key, " must be a list");
-    }
-    if (const JsonView denials = settings["permissions"]["deny"]; denials.exists() && !denials.is_array())
-      throw Error("permissions.deny must be a list");
+    static const Schema schema(settings_schema);
+    if (const auto violations = schema.violations(settings); !violations.empty())
+      throw Error(violations.front().pointer, ' ', violations.front().problem);
     return settings;
   } catch (const Error &error) {
     throw Error("Claude Code ignores the whole file: ", error.problem());
@@ -132,10 +147,10 @@ void apply_claude_code(const Files &files, Server &server) {
   Policy denied;
   Policy allowed;
   for (const ClientFile *file : files) {
-    denied.add(file->document["deniedMcpServers"]);
-    allowed.add(file->document["allowedMcpServers"]);
+    denied.add(settings_in(*file)["deniedMcpServers"]);
+    allowed.add(settings_in(*file)["allowedMcpServers"]);
     const JsonView project = own_project_in(*file, server);
-    const bool is_refused = is_in_mcp_json && (file->document["disabledMcpjsonServers"].lists(name) ||
+    const bool is_refused = is_in_mcp_json && (settings_in(*file)["disabledMcpjsonServers"].lists(name) ||
                                                project["disabledMcpjsonServers"].lists(name));
     const bool is_excluded = file->is_named("managed-mcp.json") && file->fault.empty() && server.scope != Scope::system;
     server.gives_way = server.gives_way || is_refused;

@@ -17,6 +17,7 @@ bool is_meant_to_be_off(JsonView entry);
 // reads when it runs `server` in one project.
 
 void apply_claude_code(const Files &files, Server &server);
+void apply_codex(const Files &files, Server &server);
 void apply_gemini_cli(const Files &files, Server &server);
 void apply_opencode(const Files &files, Server &server);
 void apply_zed(const Files &files, Server &server);

@@ -1,3 +1,4 @@
+#include "base/digest.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/unicode.hpp"
@@ -110,6 +111,8 @@ void define_connector(Server &server, std::vector<Report> &reports) {
     if (timeout_s > 0) connection.timeout_s = std::min(timeout_s, 3600.0);
   }
   connector.reach_by(std::move(connection));
+  connector.place_mark =
+      sha256_hex(concat(real_path(file.path.parent_path()) / file.path.filename(), '\n', server.project));
 
   if (ignored.empty() || !connector.enabled) return;
   reports.push_back(Report::warning(place, connector.client, " ignores \"", join(ignored, "\" and \""), '"',

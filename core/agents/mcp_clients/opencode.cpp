@@ -10,20 +10,32 @@ bool hides(JsonView action) {
   return denies_all;
 }
 
-}  // namespace
-
-void apply_opencode(const Files &files, Server &server) {
+void add_rules(const std::vector<JsonView> &layers, const Server &server, ToolFilter &filter) {
   // `permission` is laid over `tools`, and a repeated pattern keeps its first place.
   Json actions = Json::object();
   for (const auto *key : {"tools", "permission"}) {
-    for (const ClientFile *file : files) {
-      const JsonView table = file->document[key];
+    for (const JsonView layer : layers) {
+      const JsonView table = layer[key];
       if (table.is_string()) actions.set("*", table);
       for (const auto [pattern, action] : table.members()) actions.set(pattern, action);
     }
   }
   for (const auto [pattern, action] : actions.members())
-    server.connector.filter.rules.push_back({glob_for(pattern, "*?"), !hides(action), as_identifier(server.key) + '_'});
+    filter.rules.push_back({glob_for(pattern, "*?"), !hides(action), as_identifier(server.key) + '_'});
+}
+
+}  // namespace
+
+void apply_opencode(const Files &files, Server &server) {
+  ToolFilter &filter = server.connector.filter;
+  add_rules(each_of(files, [](const ClientFile *file) { return JsonView(file->document); }), server, filter);
+  // One of its agents may switch on again what is off for the rest.
+  std::map<std::string_view, std::vector<JsonView>> agents;
+  for (const ClientFile *file : files) {
+    for (const auto [name, agent] : file->document["agent"].members()) agents[name].push_back(agent);
+  }
+  for (const auto &[name, layers] : agents)
+    add_rules(layers, server, filter.alternatives.emplace_back(ToolFilter{filter.rules}));
 }
 
 }  // namespace cowork::mcp_clients
