@@ -6,6 +6,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(Poco REQUIRED COMPONENTS Foundation Net NetSSL Util)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(systemd IMPORTED_TARGET libsystemd>=245)
 
 add_library(boost_dll INTERFACE)
 target_compile_definitions(boost_dll INTERFACE BOOST_DLL_USE_STD_FS)

@@ -22,11 +22,21 @@ cowork_layer(setup STATIC)
 target_link_libraries(cowork_setup PUBLIC cowork_base)
 
 # Shared, so that the host and the plugins open a database and derive each key once.
-cowork_layer(agents SHARED)
-target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net)
+cowork_layer(agents SHARED EXCEPT agents/cowork/keyring/module.cpp)
+target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net boost_dll)
 set_target_properties(cowork_agents PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_options(cowork_agents PRIVATE LINKER:-Bsymbolic-functions)
 cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})
+
+if(systemd_FOUND)
+  add_library(keyring MODULE agents/cowork/keyring/module.cpp)
+  target_link_libraries(keyring PRIVATE PkgConfig::systemd)
+  set_target_properties(keyring PROPERTIES PREFIX "")
+  cowork_place(keyring ${COWORK_PRIVATE_DIR})
+  add_dependencies(cowork_agents keyring)
+else()
+  message(WARNING "libsystemd was not found, so this build cannot read settings that the keyring seals.")
+endif()
 
 cowork_layer(kit STATIC)
 target_link_libraries(cowork_kit PUBLIC cowork_agents)

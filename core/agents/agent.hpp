@@ -4,6 +4,7 @@
 #include "agents/effects.hpp"
 #include "agents/known.hpp"
 #include "agents/model_choice.hpp"
+#include "agents/skill.hpp"
 #include "agents/task.hpp"
 
 namespace cowork {
@@ -20,6 +21,7 @@ struct SkillSource {
   std::string_view why_only_manifests;
   bool must_exist = true;
   bool beats_config = false;  // its skills replace those of the config's `dirs`
+  SkillRank rank = SkillRank::own;
 };
 
 struct BuiltInTool {
@@ -29,6 +31,7 @@ struct BuiltInTool {
   std::string description;  // one sentence; empty if it is not known
   std::optional<Effects> effects;
   std::optional<bool> reaches_network;
+  bool is_on = true;
 };
 
 struct Permissions {
@@ -61,6 +64,8 @@ class Agent {
   [[nodiscard]] virtual Known<std::vector<BuiltInTool>> tools() const = 0;
   [[nodiscard]] virtual Known<std::vector<ConnectorDefinition>> connectors(ConnectorDetail detail) const = 0;
 
+  /// The skills that come in its own kind of package. They replace those of every source.
+  [[nodiscard]] virtual Known<std::vector<Skill>> pack_skills() const { return {}; }
   [[nodiscard]] virtual Known<Permissions> permissions() const { return {}; }
   [[nodiscard]] virtual Known<ModelChoice> model() const { return {}; }
   /// Files in which the agent keeps prices. They need not exist.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/base64.hpp"
 #include "base/digest.hpp"
 #include "base/json_write.hpp"
 #include "base/text.hpp"
@@ -54,6 +55,20 @@ Connection local_connection(JsonView entry) {
   return connection;
 }
 
+void add_sign_in(JsonView auth, Connection::Texts &headers) {
+  const auto has = [&](std::string_view type, std::string_view member) {
+    return auth["type"].text() == type && !auth[member].text().empty();
+  };
+  const auto set = [&](std::string_view name, std::string_view value) {
+    std::erase_if(headers, [&](const auto &header) { return equals_ignoring_case(header.first, name); });
+    headers.emplace(name, value);
+  };
+  if (has("bearer", "token")) set("Authorization", "Bearer " + auth["token"].string());
+  if (has("api-key", "apiKey")) set(auth["headerName"].text_or("X-API-Key"), auth["apiKey"].text());
+  if (has("basic", "username") && has("basic", "password"))
+    set("Authorization", "Basic " + to_base64(concat(auth["username"].text(), ':', auth["password"].text())));
+}
+
 Connection remote_connection(JsonView entry, JsonView url, std::string transport) {
   if (!url.is_string()) throw Error("its url must be text");
   const std::string lower = ascii_lower(url.text());
@@ -69,11 +84,7 @@ Connection remote_connection(JsonView entry, JsonView url, std::string transport
                         .bearer_variable = entry["bearer_token_env_var"].string(),
                         .headers = text_map(first_of(entry, {"headers", "http_headers"}), "headers"),
                         .header_variables = text_map(entry["env_http_headers"], "env_http_headers")};
-  const JsonView auth = entry["auth"];
-  if (auth["type"].text() == "bearer" && !auth["token"].text().empty())
-    connection.headers["Authorization"] = "Bearer " + auth["token"].string();
-  if (auth["type"].text() == "api-key" && !auth["apiKey"].text().empty())
-    connection.headers[std::string(auth["headerName"].text_or("X-API-Key"))] = auth["apiKey"].text();
+  add_sign_in(entry["auth"], connection.headers);
   return connection;
 }
 

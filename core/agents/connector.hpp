@@ -23,7 +23,7 @@ struct Origin {
 struct Connection {
   using Texts = std::map<std::string, std::string>;
 
-  /// stdio, http, sse, none, or the name of one that we lack.
+  /// stdio, http, sse, websocket, none, or the name of one that we lack.
   std::string transport = "none";
 
   std::string command;
@@ -32,6 +32,7 @@ struct Connection {
   std::optional<std::string> env_file, cwd;
 
   std::string url, bearer_variable;
+  std::string stream_url, post_url;  // if its client makes up HTTP+SSE's two addresses from the URL
   Texts headers, header_variables;
 
   Path folder;  // where relative paths start; the home folder if empty
@@ -41,7 +42,7 @@ struct Connection {
 
   bool operator==(const Connection &) const = default;
   [[nodiscard]] bool is_given() const { return transport != "none"; }
-  [[nodiscard]] bool is_supported() const { return is_one_of(transport, {"stdio", "http", "sse"}); }
+  [[nodiscard]] bool is_supported() const { return is_one_of(transport, {"stdio", "http", "sse", "websocket"}); }
   /// Ties a stored list to the command or URL that it came from.
   [[nodiscard]] std::string fingerprint() const;
 };

@@ -11,6 +11,7 @@ struct ModelChoice {
   struct Entry {
     std::string provider, model;
     std::string why_unpriced;  // set if no list price applies
+    bool is_subscription = false;
   };
   /// The provider in use, and then each other one that has settings.
   std::vector<Entry> entries;

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "cowork/cowork.hpp"
+#include "cowork/installation.hpp"
 #include "cowork/locate.hpp"
 #include "described/described.hpp"
 
@@ -59,11 +60,12 @@ ChosenAgent choose_agent(const GlobalOptions &options, const Watch &watch) {
     }
     places = described_places(options, profile, config.file);
   } else {
-    auto [folder, version] = cowork_os::find_installation(options, config, watch);
+    const auto installation = cowork_os::find_installation(options, config, watch);
     places = {.agent = std::string(cowork_os::id),
               .profile = profile.folder,
-              .installation = std::move(folder),
-              .installed_version = std::move(version),
+              .installation = installation.folder,
+              .installed_version = installation.version,
+              .may_use_keychain = !config["cowork"]["keychain"].is_false(),
               .state_dir = state_folder(options, profile.folder)};
   }
   places.config_file = config.file;

@@ -183,4 +183,21 @@ struct Json::Field {
 /// `parent` extended by one step, as an RFC 6901 pointer.
 std::string json_pointer(std::string_view parent, std::string_view key);
 
+inline Json without_member(JsonView object, std::string_view name) {
+  Json rest = Json::object();
+  for (const auto [key, value] : object.members()) {
+    if (key != name) rest.add(key, value);
+  }
+  return rest;
+}
+
+/// `value` with each of its items or members replaced by what `change` makes of it.
+template <typename Change>
+Json with_each_part(JsonView value, const Change &change) {
+  Json result = value.is_array() ? Json::array() : value.is_object() ? Json::object() : Json(value);
+  for (const JsonView item : value.items()) result.push(change(item));
+  for (const auto [key, member] : value.members()) result.add(key, change(member));
+  return result;
+}
+
 }  // namespace cowork

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/limits.hpp"
+#include "base/ranking.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "card/schemas.hpp"
@@ -60,6 +61,7 @@ class Merger {
   }
 
   MergedCard finish() {
+    place_skills();
     for (const auto *section : {"skills", "builtInTools", "connectors", "model"}) {
       if (!sections_[section].is_null() || gaps_.find("section", section).exists()) continue;
       add_gap(section, {}, {"No plugin fills this section."});
@@ -103,25 +105,42 @@ class Merger {
     const std::string_view key = section == "builtInTools" ? "name" : "id";
     Json &list = sections_[section];
     if (list.is_null()) list = Json::array();
-    size_t omitted = 0;
     size_t repeated = 0;
     for (const JsonView entry : part.reply.items()) {
       if (!identities_[section].insert(entry[key].text()).second) {
         if (++repeated > limits::plugin_messages) continue;
         warn("plugin ", part.plugin.id, ": \"", clip(entry[key].text(), 120), "\" is dropped, because ", section,
              " has an entry with that ", key, " already");
-      } else if (section == "skills" && list.size() == limits::card_skills) {
-        ++omitted;
+      } else if (section == "skills") {
+        skills_.push_back({part.plugin.id, entry});
       } else {
         list.push(section == "builtInTools" ? with_all_members(entry) : Json(entry));
       }
     }
-    if (omitted == 0) return;
-    add_gap(
-        section, part.plugin.id,
-        {concat("The card lists only the first ", limits::card_skills, " skills."), "", omitted, Gap::Kind::left_out});
-    warn("the card lists the first ", limits::card_skills, " skills and leaves out ", omitted, " from plugin ",
-         part.plugin.id, "; `cowork-host skills list` shows them all");
+  }
+
+  void place_skills() {
+    const auto ranks = each_of(skills_, [](const auto &skill) { return skill.second["rank"].number().value_or(0); });
+    const auto placed = get_a_place(ranks, limits::card_skills);
+    std::map<std::string_view, size_t> omitted;
+    bool lacks_users_own = false;
+    for (size_t i = 0; i < skills_.size(); ++i) {
+      const auto &[plugin, skill] = skills_[i];
+      if (placed[i]) {
+        sections_["skills"].push(without_member(skill, "rank"));
+      } else {
+        ++omitted[plugin];
+        lacks_users_own = lacks_users_own || ranks[i] == 0;
+      }
+    }
+    for (const auto &[plugin, count] : omitted) {
+      add_gap("skills", plugin,
+              {concat("The card lists only ", limits::card_skills, " skills."), "", count, Gap::Kind::left_out});
+      // An agent may ship with more than fit, and then its user has nothing to mend.
+      reports_.push_back({lacks_users_own ? Report::Level::warning : Report::Level::note,
+                          Problem("the card lists ", limits::card_skills, " skills and leaves out ", count,
+                                  " from plugin ", plugin, Remedy("`cowork-host skills list` shows them all"))});
+    }
   }
 
   void note_no_answer(const Contribution &part) {
@@ -157,6 +176,7 @@ class Merger {
   // The views point into the contributions, which outlive this.
   std::map<std::string_view, Json> sections_;
   std::map<std::string_view, std::unordered_set<std::string_view>> identities_;
+  std::vector<std::pair<std::string_view, JsonView>> skills_;  // each after its plugin
   Json extensions_ = Json::array();
   Json gaps_ = Json::array();
   std::vector<Report> reports_;

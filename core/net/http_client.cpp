@@ -5,6 +5,7 @@
 #include <Poco/Net/HTTPClientSession.h>
 #include <Poco/Net/HTTPRequest.h>
 #include <Poco/Net/NetException.h>
+#include <Poco/Net/WebSocket.h>
 #include <fcntl.h>
 #include <sys/socket.h>
 
@@ -56,6 +57,31 @@ void sign_in_to(const Proxy &proxy, net::HTTPRequest &head) {
 [[noreturn]] void refused_by(const Proxy &proxy, int status) {
   throw Error("the proxy in ", proxy.variable, " answered HTTP ", status,
               Remedy(status == 407 ? "give it a user and password there" : "check it, or add the host to NO_PROXY"));
+}
+
+net::StreamSocket tunnel_through(const Proxy &proxy, const net::StreamSocket &socket, const WebAddress &address) {
+  // As plain HTTP, so that even port 443 is spelt out.
+  const std::string host_and_port = WebAddress{.host = address.host, .port = address.port}.authority();
+  net::HTTPRequest head("CONNECT", address.port == 80 ? host_and_port + ":80" : host_and_port,
+                        net::HTTPMessage::HTTP_1_1);
+  head.setHost(head.getURI());
+  sign_in_to(proxy, head);
+  const auto tunnel = session_on(socket);
+  tunnel->sendRequest(head);
+  net::HTTPResponse answer;
+  tunnel->receiveResponse(answer);
+  if (answer.getStatus() / 100 != 2) refused_by(proxy, answer.getStatus());
+  return tunnel->detachSocket();
+}
+
+void add_headers(const HttpRequest &request, net::HTTPRequest &head) {
+  head.setHost(request.address.authority());
+  head.set("User-Agent", "cowork-host/" COWORK_HOST_VERSION);
+  for (const auto &[name, value] : request.headers) {
+    if ((name + value).find_first_of("\r\n") != std::string::npos)
+      throw Error("the header ", trim(name), " has a line break in it");
+    head.set(name, value);
+  }
 }
 
 /// Poco's messages can quote the address.
@@ -130,27 +156,35 @@ net::StreamSocket HttpExchange::connect(const WebAddress &address, double timeou
   throw Error("cannot connect: ", errno_text(error));
 }
 
-net::StreamSocket HttpExchange::connect_through(const Proxy &proxy, const WebAddress &address, double timeout_s) {
-  net::StreamSocket socket = at_place("the proxy in " + proxy.variable, [&] {
+net::StreamSocket HttpExchange::connect_to(const Proxy &proxy, double timeout_s) {
+  return at_place("the proxy in " + proxy.variable, [&] {
     try {
       return connect(proxy.address, timeout_s);
     } catch (const Poco::Exception &) {
       rethrow_without_address();
     }
   });
-  if (!address.secure) return socket;
-  // As plain HTTP, so that even port 443 is spelt out.
-  const std::string host_and_port = WebAddress{.host = address.host, .port = address.port}.authority();
-  net::HTTPRequest head("CONNECT", address.port == 80 ? host_and_port + ":80" : host_and_port,
-                        net::HTTPMessage::HTTP_1_1);
-  head.setHost(head.getURI());
-  sign_in_to(proxy, head);
-  const auto tunnel = session_on(socket);
-  tunnel->sendRequest(head);
-  net::HTTPResponse answer;
-  tunnel->receiveResponse(answer);
-  if (answer.getStatus() / 100 != 2) refused_by(proxy, answer.getStatus());
-  return tunnel->detachSocket();
+}
+
+void HttpExchange::open_session(const WebAddress &address, const std::optional<Proxy> &proxy, bool is_relayed,
+                                double timeout_s) {
+  auto socket = proxy ? connect_to(*proxy, timeout_s) : connect(address, timeout_s);
+  if (proxy && !is_relayed) socket = tunnel_through(*proxy, socket, address);
+  if (address.secure) start_tls(socket, address.host);
+  session_ = session_on(socket);
+}
+
+std::unique_ptr<net::WebSocket> HttpExchange::upgrade(const HttpRequest &request, double connect_timeout_s) {
+  net::HTTPRequest head(request.method, request.address.target, net::HTTPMessage::HTTP_1_1);
+  add_headers(request, head);
+  try {
+    open_session(request.address, proxy_for(request.address), false, connect_timeout_s);
+    return std::make_unique<net::WebSocket>(*session_, head, response_);
+  } catch (const net::WebSocketException &) {
+    return nullptr;
+  } catch (const Poco::Exception &) {
+    rethrow_without_address();
+  }
 }
 
 void HttpExchange::send(const HttpRequest &request, double connect_timeout_s) {
@@ -160,20 +194,12 @@ void HttpExchange::send(const HttpRequest &request, double connect_timeout_s) {
   net::HTTPRequest head(request.method, is_relayed ? address.origin() + address.target : address.target,
                         net::HTTPMessage::HTTP_1_1);
   if (is_relayed) sign_in_to(*proxy, head);
-  head.setHost(address.authority());
-  head.set("User-Agent", "cowork-host/" COWORK_HOST_VERSION);
-  for (const auto &[name, value] : request.headers) {
-    if ((name + value).find_first_of("\r\n") != std::string::npos)
-      throw Error("the header ", trim(name), " has a line break in it");
-    head.set(name, value);
-  }
+  add_headers(request, head);
   head.setKeepAlive(false);
   if (request.method == "POST") head.setContentLength64(static_cast<int64_t>(request.body.size()));
   // With none, a server may choose any.
   head.set("Accept-Encoding", "identity");
-  auto socket = proxy ? connect_through(*proxy, address, connect_timeout_s) : connect(address, connect_timeout_s);
-  if (address.secure) start_tls(socket, address.host);
-  session_ = session_on(socket);
+  open_session(address, proxy, is_relayed, connect_timeout_s);
   session_->sendRequest(head) << request.body;
   // Of the answers that come before the real one, Poco passes over only 100.
   do {

@@ -12,6 +12,7 @@
 namespace Poco::Net {
 class HTTPClientSession;
 class StreamSocket;
+class WebSocket;
 }  // namespace Poco::Net
 
 namespace cowork {
@@ -37,6 +38,9 @@ class HttpExchange {
   /// `connect_timeout_s` bounds only connecting; abort() bounds the rest.
   void start(HttpRequest request, double connect_timeout_s);
 
+  /// In place of start(). Nothing if the server refuses, and status() then says how. It follows no redirect.
+  std::unique_ptr<Poco::Net::WebSocket> upgrade(const HttpRequest &request, double connect_timeout_s);
+
   [[nodiscard]] int status() const { return response_.getStatus(); }
   [[nodiscard]] std::string header(const std::string &name) const { return response_.get(name, ""); }
 
@@ -49,8 +53,10 @@ class HttpExchange {
 
  private:
   void send(const HttpRequest &request, double connect_timeout_s);
+  /// With a proxy, it is a tunnel to `address` unless `is_relayed`.
+  void open_session(const WebAddress &address, const std::optional<Proxy> &proxy, bool is_relayed, double timeout_s);
   Poco::Net::StreamSocket connect(const WebAddress &address, double timeout_s);
-  Poco::Net::StreamSocket connect_through(const Proxy &proxy, const WebAddress &address, double timeout_s);
+  Poco::Net::StreamSocket connect_to(const Proxy &proxy, double timeout_s);
   void watch(int socket);
 
   std::unique_ptr<Poco::Net::HTTPClientSession> session_;

@@ -12,7 +12,7 @@ namespace {
 
 /// Covers the value too, so that a damaged one is a miss even if it still parses.
 std::string seal(std::string_view inputs_digest, std::string_view value) {
-  constexpr int layout = 2;  // goes up when any cached value changes its shape
+  constexpr int layout = 3;  // goes up when any cached value changes its shape
   return sha256_hex(concat(COWORK_HOST_VERSION, layout, inputs_digest, value)) + '\n';
 }
 

@@ -10,6 +10,7 @@ struct Places {
   std::string agent;
   Path project, profile, installation;
   std::string installed_version;
+  bool may_use_keychain = false;
   Path config_file, state_dir;
 
   [[nodiscard]] StateFolder state() const { return {state_dir, profile}; }

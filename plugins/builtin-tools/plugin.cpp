@@ -49,6 +49,7 @@ Json contribute(const Request &request) {
   apply_config(request, tools);
   Json entries = Json::array();
   for (const auto &[name, tool] : tools) {
+    if (!tool.is_on) continue;
     Json entry = Json::object({{"name", name}});
     tool.risk.describe(entry, tool.cost_class);
     entry.add("description", Json::text_or_null(tool.description));

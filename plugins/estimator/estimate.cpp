@@ -54,6 +54,8 @@ std::vector<std::string> summary_of(const Basis &basis) {
     sentences.push_back(
         concat("The default model is not known, so this is for ", basis.model, ", the model used last."));
   sentences.push_back(cost_sentence(basis));
+  if (basis.is_subscription)
+    sentences.emplace_back("The costs are list prices: a subscription is not billed by the token.");
   sentences.push_back(duration_sentence(basis));
   sentences.emplace_back("This rests only on past tasks on this model; the prompt is not analysed.");
   return sentences;

@@ -137,6 +137,7 @@ Basis read_basis(const Request &request, size_t count) {
   if (basis.is_last_used || (!provider.empty() && provider != price["provider"].text()))
     price = ask_price(request, basis.model, provider);
   basis.price_class = price["class"].text_or("unknown");
+  basis.is_subscription = price["subscription"].is_true();
   basis.is_free =
       basis.price_class == "local" || (price["inputPer1M"].number() == 0 && price["outputPer1M"].number() == 0);
 

@@ -13,6 +13,7 @@ struct Basis {
   bool is_last_used = false;  // because no default model is known
   std::string price_class = "unknown";
   bool is_free = false;
+  bool is_subscription = false;
   Endings tasks;  // oldest first
 
   [[nodiscard]] Measure cost_measure() const { return is_free ? Measure::cost_on_free_model : Measure::cost; }

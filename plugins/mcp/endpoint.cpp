@@ -181,7 +181,15 @@ Endpoint resolve_endpoint(const ConnectorDefinition &connector, Secrets &secrets
     endpoint.launch = resolve_launch(connection, filler, secrets);
     return endpoint;
   }
-  endpoint.address = WebAddress::parse(filler.private_value(connection.url));
+  const auto address_of = [&](const std::string &written) {
+    std::string url = filler.private_value(written);
+    // A WebSocket opens with an HTTP request.
+    if (connection.transport == "websocket" && ascii_lower(url).starts_with("ws")) url.replace(0, 2, "http");
+    return WebAddress::parse(url);
+  };
+  endpoint.address = address_of(connection.url);
+  endpoint.stream_address = connection.stream_url.empty() ? endpoint.address : address_of(connection.stream_url);
+  if (!connection.post_url.empty()) endpoint.post_address = address_of(connection.post_url);
   for (const auto &[name, value] : connection.headers) endpoint.headers[name] = filler.setting(value, name);
   for (const auto &[header, name] : connection.header_variables) {
     if (const auto value = filler.variable(name)) {

@@ -13,6 +13,9 @@ struct Endpoint {
   double timeout_s = 0;
   Launch launch;
   WebAddress address;
+  /// For HTTP+SSE: where the stream is, and where messages go if the stream does not say.
+  WebAddress stream_address;
+  std::optional<WebAddress> post_address;
   std::map<std::string, std::string> headers;
 };
 

@@ -42,10 +42,18 @@ void HttpChannel::stop_all() {
   for (const Running &running : running_) running.done.wait();
 }
 
-void HttpChannel::start(HttpExchange &exchange, HttpRequest request) const {
+HttpRequest HttpChannel::with_own_headers(HttpRequest request) const {
   request.headers.insert(endpoint_.headers.begin(), endpoint_.headers.end());
   request.confidential = true;
-  exchange.start(std::move(request), endpoint_.timeout_s);
+  return request;
+}
+
+void HttpChannel::start(HttpExchange &exchange, HttpRequest request) const {
+  exchange.start(with_own_headers(std::move(request)), endpoint_.timeout_s);
+  require_access(exchange);
+}
+
+void HttpChannel::require_access(const HttpExchange &exchange) {
   if (exchange.status() == 401 || exchange.status() == 403) {
     throw Fault(concat("it answered HTTP ", exchange.status(), "; give it a valid token in its headers"),
                 Fault::Kind::needs_authorization);

@@ -11,7 +11,7 @@
 
 namespace cowork {
 
-/// What both HTTP transports share: each exchange runs on a thread of its own and posts what it
+/// What the remote transports share: each exchange runs on a thread of its own and posts what it
 /// hears to one inbox, so the session never blocks on a socket.
 class HttpChannel : public Transport {
  public:
@@ -25,7 +25,10 @@ class HttpChannel : public Transport {
   /// A subclass calls this in its destructor, while the members that its work uses still exist.
   void stop_all();
 
-  /// With the connector's own headers. Throws if the server wants authorization.
+  [[nodiscard]] HttpRequest with_own_headers(HttpRequest request) const;
+  /// Throws if the server wants authorization.
+  static void require_access(const HttpExchange &exchange);
+  /// Does both of those.
   void start(HttpExchange &exchange, HttpRequest request) const;
   /// Until the stream ends or `on_event` returns false.
   void read_events(HttpExchange &exchange, EventStream &stream,

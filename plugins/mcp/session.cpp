@@ -39,6 +39,9 @@ Fault refusal(std::string_view method, JsonView reply) {
   return Fault(concat("it answered ", method, " with ", how), Fault::Kind::failed, reply["error"]["message"].string());
 }
 
+/// Such a transport has no headers, and no sign that a request was ignored.
+bool is_one_stream(const Endpoint &endpoint) { return is_one_of(endpoint.transport, {"stdio", "websocket"}); }
+
 Json client_info() { return Json::object({{"name", "cowork-host"}, {"version", COWORK_HOST_VERSION}}); }
 
 }  // namespace
@@ -47,14 +50,15 @@ Session::Session(Endpoint endpoint, std::function<bool()> cancelled)
     : endpoint_(std::move(endpoint)), cancelled_(std::move(cancelled)), deadline_(deadline_in(endpoint_.timeout_s)) {}
 
 void Session::connect() {
-  if (endpoint_.transport == "stdio") {
+  if (is_one_stream(endpoint_)) {
+    const auto new_stream = endpoint_.transport == "stdio" ? stdio_transport : websocket_transport;
     try {
-      transport_ = stdio_transport(endpoint_);
+      transport_ = new_stream(endpoint_);
       open();
     } catch (const Fault &fault) {
       // Some servers exit at any first message but the handshake.
       if (fault.kind != Fault::Kind::ended) throw;
-      open_with_handshake(stdio_transport(endpoint_));
+      open_with_handshake(new_stream(endpoint_));
     }
     return;
   }
@@ -88,9 +92,8 @@ Json Session::open() {
   transport_->use_version(stateless_version);
   probe_id_ = send_request("server/discover", Json::object());
   // Silence means a server that ignores the probe, or a slow start. The handshake settles which.
-  const Deadline patience = endpoint_.transport == "stdio"
-                                ? std::min(deadline_, deadline_in(std::min(1.0, endpoint_.timeout_s / 2)))
-                                : deadline_;
+  const Deadline patience =
+      is_one_stream(endpoint_) ? std::min(deadline_, deadline_in(std::min(1.0, endpoint_.timeout_s / 2))) : deadline_;
   while (late_probe_reply_.is_null() && Clock::now() < patience) next_reply(patience);
   if (!means_stateless(late_probe_reply_)) {
     Json reply = await_reply(send_handshake());
@@ -225,7 +228,7 @@ Session::Listing Session::list_tools() {
     if (!result["tools"].is_array() || result["resultType"].text_or("complete") != "complete")
       throw refusal("tools/list", reply);
     for (const JsonView tool : result["tools"].items()) {
-      if (stateless_ && endpoint_.transport != "stdio" && !has_sound_header_marks(tool)) {
+      if (stateless_ && !is_one_stream(endpoint_) && !has_sound_header_marks(tool)) {
         listing.warnings.push_back(
             concat("its tool ", tool["name"].text(), " has a malformed x-mcp-header, so clients must drop it"));
       } else {

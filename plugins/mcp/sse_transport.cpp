@@ -10,12 +10,11 @@ namespace {
 class SseTransport final : public HttpChannel {
  public:
   explicit SseTransport(const Endpoint &server) : HttpChannel(server) {
-    previous_ = addressed_.get_future();
     in_background([this](HttpExchange &exchange) {
       try {
         listen(exchange);
       } catch (const std::exception &) {
-        if (!post_address_) addressed_.set_value();
+        enter(Stage::over);
         throw;
       }
     });
@@ -24,40 +23,69 @@ class SseTransport final : public HttpChannel {
 
   void send(const JsonView &message) override {
     previous_ = in_background([this, before = previous_, body = compact_json(message)](HttpExchange &exchange) mutable {
-      std::exchange(before, {}).wait();
-      if (!post_address_) return;
-      start(exchange, {.method = "POST",
-                       .address = *post_address_,
-                       .headers = {{"Content-Type", "application/json"}},
-                       .body = body});
+      if (before.valid()) std::exchange(before, {}).wait();
+      const auto address = await_post_address();
+      if (!address) return;
+      start(exchange,
+            {.method = "POST", .address = *address, .headers = {{"Content-Type", "application/json"}}, .body = body});
       if (exchange.status() >= 300) throw Error("it answered HTTP ", exchange.status());
+      // A server that was made for a client with its own post address may answer here.
+      if (!endpoint().post_address || !contains(exchange.header("Content-Type"), "json")) return;
+      const std::string answer = exchange.read_all(limits::connector_message_bytes);
+      count_received(answer.size());
+      for (Json &reply : read_messages(answer)) deliver(std::move(reply));
     });
   }
 
  private:
+  enum class Stage : uint8_t { connecting, listening, addressed, over };
+
   void listen(HttpExchange &exchange) {
-    start(exchange, {.address = endpoint().address, .headers = {{"Accept", "text/event-stream"}}});
+    start(exchange, {.address = endpoint().stream_address, .headers = {{"Accept", "text/event-stream"}}});
     if (exchange.status() != 200)
       throw Fault(concat("it answered HTTP ", exchange.status(), "; check its URL"), Fault::Kind::no_such_transport);
+    enter(Stage::listening);
     EventStream stream;
+    bool has_spoken = false;
     read_events(exchange, stream, [&](std::string_view name, std::string_view data) {
-      if (name == "endpoint" && !post_address_) take_address(endpoint().address.resolve(trim(data)));
+      has_spoken = has_spoken || name == "endpoint" || endpoint().post_address;
+      if (name == "endpoint") take_address(endpoint().stream_address.resolve(trim(data)));
       for (Json &message : name == "message" ? read_messages(data) : std::vector<Json>()) deliver(std::move(message));
       return true;
     });
-    if (post_address_) throw Error("it closed the connection");
+    if (has_spoken) throw Error("it closed the connection");
     throw Fault("it does not speak MCP at this URL", Fault::Kind::no_such_transport);
   }
 
   void take_address(WebAddress address) {
     if (address.origin() != endpoint().address.origin())
       throw Error("it wants messages sent to another origin, which must not get its credentials");
-    post_address_ = std::move(address);
-    addressed_.set_value();
+    enter(Stage::addressed, std::move(address));
   }
 
-  std::optional<WebAddress> post_address_;  // written once, before `addressed_` is set
-  std::promise<void> addressed_;
+  void enter(Stage stage, std::optional<WebAddress> address = std::nullopt) {
+    const std::scoped_lock lock(mutex_);
+    stage_ = stage;
+    post_address_ = std::move(address);
+    changed_.notify_all();
+  }
+
+  /// Nothing once the stream is over.
+  std::optional<WebAddress> await_post_address() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return stage_ >= (endpoint().post_address ? Stage::listening : Stage::addressed); });
+    // A server that names an address does so at once.
+    if (!changed_.wait_for(lock, 300ms, [&] { return stage_ >= Stage::addressed; })) {
+      stage_ = Stage::addressed;
+      post_address_ = endpoint().post_address;
+    }
+    return post_address_;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Stage stage_ = Stage::connecting;
+  std::optional<WebAddress> post_address_;
   std::shared_future<void> previous_;
 };
 

@@ -54,5 +54,6 @@ class Transport {
 std::unique_ptr<Transport> stdio_transport(const Endpoint &endpoint);
 std::unique_ptr<Transport> streamable_http_transport(const Endpoint &endpoint);
 std::unique_ptr<Transport> sse_transport(const Endpoint &endpoint);
+std::unique_ptr<Transport> websocket_transport(const Endpoint &endpoint);
 
 }  // namespace cowork

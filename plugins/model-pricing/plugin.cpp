@@ -33,7 +33,7 @@ std::string price_text(const Price &price) {
 
 Json contribute(const Request &request) {
   Price price = quote_price(request);
-  if (price.price_class == "unknown" && !price.model.empty()) {
+  if (price.price_class == "unknown" && !price.model.empty() && !price.is_subscription) {
     request.note(concat("the price of ", price.model, " is ", price_text(price), "; ", remedy_for(price)));
   }
   // An ARN holds the user's AWS account number, and local runtimes take a model's path for its id.
@@ -45,7 +45,10 @@ Json contribute(const Request &request) {
 }
 
 Json provide_price(const Request &request) {
-  return section_of(quote_price(request, request.params()["model"].string(), request.params()["provider"].string()));
+  const Price price = quote_price(request, request.params()["model"].string(), request.params()["provider"].string());
+  Json answer = section_of(price);
+  if (price.is_subscription) answer.add("subscription", true);
+  return answer;
 }
 
 Json price_command(const Request &request) {

@@ -12,6 +12,7 @@ struct Price {
   std::string source;                        // private: may be a path
   std::string why_unknown;
   std::string listed_as;  // the catalog's spelling
+  bool is_subscription = false;
 };
 
 /// All catalogs that apply to a profile.

@@ -69,9 +69,11 @@ Price quote_price(const Request &request, std::string model, std::string provide
 
   if (auto stated = is_default ? stated_price(request, model, provider) : std::nullopt) return *stated;
   const Entry chosen = defaults.agents.first_with(&Entry::provider, provider);
-  if ((chosen.model == model || is_local_provider(provider)) && !chosen.why_unpriced.empty())
-    return {.model = model, .provider = provider, .why_unknown = chosen.why_unpriced};
-  return book.look_up(provider, model);
+  const bool is_unpriced = (chosen.model == model || is_local_provider(provider)) && !chosen.why_unpriced.empty();
+  Price price = is_unpriced ? Price{.model = model, .provider = provider, .why_unknown = chosen.why_unpriced}
+                            : book.look_up(provider, model);
+  price.is_subscription = chosen.is_subscription;
+  return price;
 }
 
 }  // namespace cowork

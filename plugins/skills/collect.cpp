@@ -25,6 +25,8 @@ std::vector<Skill> scan_sources(const Request &request) {
   }
   std::vector<Skill> skills;
   for (const SkillSource &source : sources) std::ranges::move(scan_skills(request, source), std::back_inserter(skills));
+  std::ranges::move(request.take(request.agent().pack_skills()).value_or(std::vector<Skill>()),
+                    std::back_inserter(skills));
   return skills;
 }
 
@@ -50,13 +52,13 @@ void name_namesakes_apart(std::vector<Skill> &skills) {
 void settle_ids(std::vector<Skill> &skills) {
   std::unordered_map<std::string_view, Skill *> winners;
   for (Skill &skill : skills) {
-    if (skill.is_broken() || skill.name.empty()) continue;
+    if (skill.is_broken() || skill.is_unloaded || skill.name.empty()) continue;
     Skill *loser = &skill;
     Skill *&winner = winners[skill.id];
     if (winner == nullptr || is_manifest(skill) || !is_manifest(*winner)) std::swap(winner, loser);
     if (loser == nullptr) continue;
     // One source overriding another is meant; two different skills of one name side by side is not.
-    const bool clash = loser->source == winner->source && loser->left_off.empty() &&
+    const bool clash = loser->source == winner->source && loser->pack == winner->pack && loser->left_off.empty() &&
                        is_manifest(*loser) == is_manifest(*winner) && loser->description != winner->description;
     if (clash) {
       loser->mark_broken(Problem("its id is also that of ", winner->path, Remedy("rename one")));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kit/request.hpp"
-#include "skill.hpp"
 
 namespace cowork {
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/ranking.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "collect.hpp"
@@ -15,18 +16,21 @@ Json contribute(const Request &request) {
     entries.push(Json::object({{"id", clip(skill.id, 120)},
                                {"name", clip(skill.name, 120)},
                                {"description", clip(skill.description, 500)},
-                               {"tags", Json::array({skill.category.empty() ? "skill" : clip(skill.category, 60)})}}));
+                               {"tags", Json::array({skill.category.empty() ? "skill" : clip(skill.category, 60)})},
+                               {"rank", static_cast<int>(skill.rank)}}));
   }
   return entries;
 }
 
-Json list_entry(const Skill &skill) {
+Json list_entry(const Skill &skill, bool is_in_use) {
   return Json::object({{"id", Json::text_or_null(skill.id)},
                        {"name", Json::text_or_null(skill.name)},
                        {"description", Json::text_or_null(skill.description)},
                        {"category", Json::text_or_null(skill.category)},
                        {"source", skill.source},
+                       {"pack", Json::text_or_null(skill.pack)},
                        {"path", skill.path},
+                       {"inUse", is_in_use},
                        {"onCard", skill.left_off.empty()},
                        {"reason", Json::text_or_null(skill.left_off)}});
 }
@@ -35,8 +39,9 @@ std::string list_text(const Skill &skill) {
   std::string text = printable(skill.id.empty() ? "(no id)" : skill.id);
   if (!skill.name.empty() && skill.name != skill.id) text += ": " + printable(skill.name);
   if (!skill.category.empty()) text += " [" + printable(skill.category) + ']';
-  for (const std::string &line : {skill.description, concat(skill.path, " (", skill.source, ')'),
-                                  skill.left_off.empty() ? "" : "Not on the card: " + skill.left_off}) {
+  for (const std::string &line :
+       {skill.description, concat(skill.path, " (", skill.source, skill.pack.empty() ? "" : " ", skill.pack, ')'),
+        skill.left_off.empty() ? "" : "Not on the card: " + skill.left_off}) {
     if (!line.empty()) text += "\n    " + printable(line);
   }
   return text + '\n';
@@ -44,20 +49,27 @@ std::string list_text(const Skill &skill) {
 
 Json list(const Request &request) {
   std::vector<Skill> skills = collect_skills(request);
-  const auto left_off = std::ranges::stable_partition(skills, &std::string::empty, &Skill::left_off);
-  const size_t on_card = std::min(skills.size() - left_off.size(), limits::card_skills);
+  const auto put_listed_first = [&] {
+    return skills.size() - std::ranges::stable_partition(skills, &std::string::empty, &Skill::left_off).size();
+  };
+  const size_t in_use = put_listed_first();
+  const auto placed = get_a_place(
+      each_of(std::span(skills).first(in_use), [](const Skill &skill) { return skill.rank; }), limits::card_skills);
+  for (size_t i = 0; i < in_use; ++i) {
+    if (!placed[i]) skills[i].leave_off(concat("the card lists only ", limits::card_skills, " skills"));
+  }
+  const size_t on_card = put_listed_first();
   Json entries = Json::array();
   std::string text;
   for (size_t i = 0; i < skills.size(); ++i) {
-    if (i >= on_card) skills[i].leave_off(concat("the card lists only the first ", limits::card_skills, " skills"));
     if (request.wants_json()) {
-      entries.push(list_entry(skills[i]));
+      entries.push(list_entry(skills[i], i < in_use));
     } else {
       text += list_text(skills[i]);
     }
   }
-  text += concat(text.empty() ? "" : "\n", counted(on_card, "skill"), " on the card, ", skills.size() - on_card,
-                 " left off\n");
+  text += concat(text.empty() ? "" : "\n", in_use > on_card ? concat(in_use, " skills in use; ") : "",
+                 counted(on_card, "skill"), " on the card, ", skills.size() - on_card, " left off\n");
   return Json::object({{"json", std::move(entries)}, {"text", text}});
 }
 

@@ -172,6 +172,7 @@ std::vector<Skill> scan_skills(const Request &request, const SkillSource &source
 
   side_by_side(skills.size(), threads_for(skills.size()), [&](size_t index) {
     Skill &skill = skills[index];
+    skill.rank = source.rank;
     if (!skill.left_off.empty()) return;
     request.depends_on(skill.path);
     if (index >= first_manifest) {

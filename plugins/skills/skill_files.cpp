@@ -47,21 +47,7 @@ void read_manifest(Skill &skill, bool among_other_files) {
       skill.leave_off("it is no skill manifest");
       return;
     }
-    for (const auto *key : {"id", "name", "description", "prompt"}) {
-      if (clip(trim(manifest[key].text()).substr(0, 60)).empty())
-        throw Error("it needs \"", key, "\", as text that is not empty");
-    }
-    skill.id = manifest["id"].text();
-    skill.name = clip(manifest["name"].text());
-    skill.description = clip(manifest["description"].text());
-    skill.category = clip(manifest["category"].text());
-    skill.priority = manifest["priority"].number().value_or(skill.priority);
-    if (manifest["enabled"].is_false()) skill.leave_off("it is disabled in its manifest");
-    if (manifest["type"].text() == "guideline") skill.leave_off("it is a guideline, not a task skill");
-    if (!manifest["enabled"].is_null() && !manifest["enabled"].boolean()) {
-      skill.warning = Problem("\"enabled\" is neither true nor false, so the skill counts as enabled",
-                              Remedy("write it without quotes"));
-    }
+    skill.take_manifest(manifest);
   });
 }
 

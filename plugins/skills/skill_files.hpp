@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/error.hpp"
-#include "skill.hpp"
+#include "agents/skill.hpp"
 
 namespace cowork {
 

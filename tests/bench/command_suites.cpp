@@ -50,6 +50,13 @@ void card_suite(Scorecard &scores, unsigned /*seed*/) {
   scores.at_most("`agent-card`, first run, in Node starts", in_node_starts({card, empty_cache}, 15), 8);
   empty_cache();
   scores.at_most("`agent-card`, peak memory, in MB", peak_megabytes(card), 25);
+
+  const TestProfile desktop;
+  copy_desktop_profile(desktop);
+  const Launch with_packs = desktop.launch({"agent-card"});
+  std::this_thread::sleep_for(600ms);
+  scores.at_most("`agent-card`, repeat run on a desktop with all packs, in Node starts", in_node_starts({with_packs}),
+                 0.7);
 }
 
 void estimate_suite(Scorecard &scores, unsigned seed) {

@@ -1,5 +1,6 @@
 #include "bench/profiles.hpp"
 
+#include "base/json_parse.hpp"
 #include "base/json_write.hpp"
 #include "support/cowork_database.hpp"
 
@@ -120,6 +121,17 @@ void copy_real_profile(const TestProfile &profile) {
   profile.copy_in(test::data_folder() / "cowork/profile");
   profile.configure(concat("cowork.install_dir = '", test::data_folder(), "/cowork/install'\n"));
   let_rest(profile);
+}
+
+void copy_desktop_profile(const TestProfile &profile) {
+  copy_real_profile(profile);
+  profile.copy_in(test::data_folder() / "cowork/install", "app");
+  profile.copy_in(test::data_folder() / "desktop/packs/install", "app");
+  profile.configure("cowork.install_dir = '../app'");
+  const Json settings = parse_json(test::contents(test::data_folder() / "cowork/expected/settings-decrypted.json"));
+  const test::CoworkDatabase database(profile, false);
+  for (const auto [category, value] : settings.members())
+    database.set(category, compact_json(value), test::Seal::no_keyring);
 }
 
 void let_rest(const TestProfile &profile) { set_database_age(profile, 1h); }

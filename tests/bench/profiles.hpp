@@ -20,6 +20,8 @@ void generate_profile(const TestProfile &profile, const Size &size, unsigned see
 
 /// CoWork's real profile, with its installation.
 void copy_real_profile(const TestProfile &profile);
+/// The same with all packs, and with `os:` rows of the kind that needs no keyring.
+void copy_desktop_profile(const TestProfile &profile);
 
 /// Makes the database look an hour old, as that of a CoWork that is not running.
 void let_rest(const TestProfile &profile);

@@ -40,12 +40,13 @@ TEST_CASE("the card of a real profile is CoWork's but for the stated differences
   }
   const Json ours = hints(card);
   const Json their_hints = hints(theirs);
-  CHECK(ours["builtInTools"].size() == 274);
+  CHECK(ours["builtInTools"].size() == 273);
   const auto effects = rows_by_name(data / "builtin-tool-effects.tsv");
   for (const JsonView tool : their_hints["builtInTools"].items()) {
     const JsonView our_tool = ours["builtInTools"].find("name", tool["name"].text());
-    // Their card is of a later release than the installation.
-    REQUIRE(our_tool.exists() == (effects.at(tool["name"].string())[5] != "later"));
+    // Their card is of a later release than the installation, and lists a tool that is off by default.
+    REQUIRE(our_tool.exists() ==
+            (effects.at(tool["name"].string())[5] != "later" && tool["name"].text() != "x_search"));
     for (const auto [key, value] : our_tool.exists() ? tool.members() : our_tool.members())
       CHECK(json(our_tool[key]) == json(value));
   }
@@ -73,6 +74,7 @@ TEST_CASE("the built-in tools are those of the installed release") {
       GENERATE(table<std::string, std::string>({{"0.5.51", "0.5.51"}, {"0.10.0", "later"}, {"", "later"}}));
   TestProfile profile;
   profile.write("app/package.json", R"({"version": ")" + version + "\"}");
+  CoworkDatabase(profile).set("builtintools", R"({"toolOverrides": {"x_search": {"enabled": true}}})");
   const auto risks = rows_by_name(data_folder() / "cowork/builtin-tools.tsv");
   const Json tools = hints(profile.json({"agent-card", "--cowork-dir", profile.folder / "app"}))["builtInTools"];
   size_t expected = 0;

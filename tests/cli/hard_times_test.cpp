@@ -66,7 +66,7 @@ TEST_CASE("a settings row past the limit or with half an emoji costs at most its
   database.set(
       "mcp",
       R"({"servers": [{"id": "a", "name": "A", "enabled": true, "command": "x", "tools": [{"name": "t", "description": "\ud83d"}]}]})");
-  database.execute("REPLACE INTO secure_settings VALUES ('llm', hex(zeroblob(34000000)), '')");
+  database.execute("REPLACE INTO secure_settings (category, encrypted_data) VALUES ('llm', hex(zeroblob(34000000)))");
   const Run run = profile.run({"agent-card"});
   CHECK(each(hints(run.json())["connectors"].at(0)["tools"], "name") == "t");
   CHECK_THAT(run.errors, says("llm settings cannot be read: the row is larger than the limit of 64 MiB"));

@@ -131,7 +131,7 @@ TEST_CASE("the card has the first 200 skills in order and counts the rest") {
   CHECK(each(hints(card)["gaps"], "count") == "3");
   const Json listed = profile.json({"skills", "list", "--json"});
   CHECK(listed.at(0)["description"].text().size() == 600);
-  CHECK_THAT(listed.at(200)["reason"].string(), says("first 200"));
+  CHECK_THAT(listed.at(200)["reason"].string(), says("only 200"));
 }
 
 }  // namespace cowork::test

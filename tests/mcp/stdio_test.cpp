@@ -145,11 +145,11 @@ TEST_CASE("the card uses the newer of our list and CoWork's") {
                                       {"lastConnectedAt", connected_at},
                                       {"tools", parse_json(R"([{"name": "theirs"}])")}});
     database.set("mcp", concat(R"({"servers": [)", compact_json(server), R"(, {"enabled": true},
-        {"id": "2", "name": "Socket", "enabled": true, "transport": "websocket", "url": "ws://127.0.0.1:1", "tools": [{"name": "kept"}]}]})"));
+        {"id": "2", "name": "Socket", "enabled": true, "url": "unix:///nowhere", "tools": [{"name": "kept"}]}]})"));
   };
   store(1000);
   const Run run = profile.run({"connectors", "refresh"});
-  CHECK_THAT(run.out, says("lacks the websocket transport"));
+  CHECK_THAT(run.out, says("lacks the unix transport"));
   CHECK_THAT(run.errors, says("connector number 2: it has no id"));
   CHECK(each(first_connector(profile)["tools"], "name") == "tool0 tool1");
   CHECK(each(hints(profile.card())["connectors"].at(1)["tools"], "name") == "kept");

@@ -33,6 +33,10 @@ struct Responder : net::HTTPRequestHandler, net::HTTPRequestHandlerFactory {
     heard.body = try_parse_json(body).value_or(Json());
 
     const Said said = mock.respond(heard);
+    if (said.take_over) {
+      said.take_over(request, response);
+      return;
+    }
     if (said.after_early_hint)
       send_text(static_cast<net::HTTPServerRequestImpl &>(request).socket(), "HTTP/1.1 103 Early Hints\r\n\r\n");
     response.setStatusAndReason(static_cast<net::HTTPResponse::HTTPStatus>(said.status));

@@ -9,7 +9,9 @@
 
 namespace Poco::Net {
 class HTTPServer;
-}
+class HTTPServerRequest;
+class HTTPServerResponse;
+}  // namespace Poco::Net
 
 namespace cowork::test {
 
@@ -28,6 +30,8 @@ struct Said {
   std::map<std::string, std::string> headers = {{"Content-Type", "application/json"}};
   bool byte_by_byte = false;
   bool after_early_hint = false;
+  /// In place of all that, for a connection that stays open.
+  std::function<void(Poco::Net::HTTPServerRequest &, Poco::Net::HTTPServerResponse &)> take_over;
 };
 
 /// A web server on loopback that answers as the test says, and remembers what it heard.

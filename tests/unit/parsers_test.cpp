@@ -2,6 +2,7 @@
 
 #include "base/iso_time.hpp"
 #include "base/unicode.hpp"
+#include "cowork/installation.hpp"
 #include "cowork/locate.hpp"
 #include "net/web_address.hpp"
 #include "skills/front_matter.hpp"

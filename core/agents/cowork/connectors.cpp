@@ -1,7 +1,6 @@
 #include "answers.hpp"
 #include "base/unicode.hpp"
 #include "database.hpp"
-#include "settings.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -25,7 +24,7 @@ Json summary_of(JsonView server, ConnectorDetail detail) {
     summary.add("hasSettings", !connection.env.empty() || !connection.headers.empty());
     if (server["tools"].is_array())
       summary.add("list", summarise_tools(server["tools"], server["lastConnectedAt"].integer().value_or(0)).to_json());
-    if (detail == ConnectorDetail::with_connections) summary.add("entry", server);
+    if (detail == ConnectorDetail::with_connections) summary.add("entry", without_member(server, "tools"));
   } catch (const Error &error) {
     summary.add("fault", error.what());
   }
@@ -42,14 +41,27 @@ ConnectorDefinition definition_from(JsonView summary, const Path &database) {
                                 .connection = {.transport = summary["transport"].string()},
                                 .fingerprint = summary["fingerprint"].string(),
                                 .has_settings = summary["hasSettings"].is_true()};
-  if (summary["entry"].exists()) connector.connection = read_connection(summary["entry"]);
   if (summary["list"].exists()) connector.given_list = ToolList::from_json(summary["list"]);
   return connector;
 }
 
+/// To the last connector. Its fingerprint stays that of the entry as it is stored.
+void add_connection(JsonView entry, const Settings &settings, const Installation &installation,
+                    Known<std::vector<ConnectorDefinition>> &known) {
+  ConnectorDefinition &connector = known.value->back();
+  try {
+    const Json opened = connector.enabled ? settings.with_strings_opened(entry) : Json(entry);
+    connector.connection = connection_for(opened, installation);
+  } catch (const Error &error) {
+    connector.held_back = concat("one of its secrets is ", error.what());
+    known.reports.push_back(Report::warning("connector ", connector.name, ": one of its secrets is ", error.problem()));
+  }
+}
+
 }  // namespace
 
-Known<std::vector<ConnectorDefinition>> read_connectors(const Path &profile, ConnectorDetail detail) {
+Known<std::vector<ConnectorDefinition>> read_connectors(const Settings &settings, const Installation &installation,
+                                                        ConnectorDetail detail) {
   const auto summarise = [&](JsonView row) {
     if (!row["servers"].is_null() && !row["servers"].is_array()) throw Error("its servers are no list");
     Json summaries = Json::array();
@@ -57,14 +69,13 @@ Known<std::vector<ConnectorDefinition>> read_connectors(const Path &profile, Con
     return summaries;
   };
   const auto *purpose = detail == ConnectorDetail::enabled_only ? "connectors" : "all connectors";
-  const Setting setting = detail == ConnectorDetail::with_connections
-                              ? unsealed_setting(profile, "mcp", summarise)
-                              : derived_setting(profile, "mcp", purpose, summarise);
+  const Setting setting = detail == ConnectorDetail::with_connections ? settings.unsealed("mcp", summarise)
+                                                                      : settings.derived("mcp", purpose, summarise);
   if (!setting.readable()) {
     return setting.unknown<std::vector<ConnectorDefinition>>("its connectors are not known.",
                                                              "describe them under [plugins.mcp.servers]");
   }
-  const Path database = Database::file_in(profile);
+  const Path database = Database::file_in(settings.profile());
   Known<std::vector<ConnectorDefinition>> known{std::vector<ConnectorDefinition>()};
   size_t position = 0;
   for (const JsonView summary : setting.value.items()) {
@@ -75,6 +86,7 @@ Known<std::vector<ConnectorDefinition>> read_connectors(const Path &profile, Con
                           Remedy("add it again in CoWork")));
     } else {
       known.value->push_back(definition_from(summary, database));
+      if (summary["entry"].exists()) add_connection(summary["entry"], settings, installation, known);
     }
   }
   return known;

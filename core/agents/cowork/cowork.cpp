@@ -1,11 +1,11 @@
 #include "cowork.hpp"
 
 #include "answers.hpp"
+#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/unicode.hpp"
 #include "database.hpp"
 #include "locate.hpp"
-#include "settings.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -36,10 +36,15 @@ class Cowork final : public Agent {
 
   [[nodiscard]] Known<std::vector<SkillSource>> skill_sources() const override {
     require_profile();
-    const bool is_in_use = has_database();
+    const auto stored = settings();
+    const bool is_in_use = stored.has_value();
+    const Installation installed = installation();
     Known<std::vector<SkillSource>> sources{std::vector<SkillSource>()};
-    if (const Path bundled = bundled_skills_folder(places_.installation, watch_); !bundled.empty()) {
-      sources.value->push_back({"installation", bundled, only_manifests});
+    if (!installed.resources.empty() && is_folder(installed.resources / "skills")) {
+      sources.value->push_back({.name = "installation",
+                                .folder = installed.resources / "skills",
+                                .why_only_manifests = only_manifests,
+                                .rank = SkillRank::bundled});
     } else if (is_in_use || !places_.installation.empty()) {
       sources.lacks(
           {"CoWork's installation was not found, so its bundled skills are missing and the built-in tools may "
@@ -47,25 +52,32 @@ class Cowork final : public Agent {
           Problem("CoWork's installation was not found, so its bundled skills are missing",
                   Remedy("name the folder that holds resources/skills with --cowork-dir or [cowork] install_dir")));
     }
-    if (is_in_use) add_external_folders(sources);
+    if (stored) add_external_folders(*stored, sources);
     sources.value->push_back({"profile", places_.profile / "skills", is_in_use ? only_manifests : "", false, true});
     return sources;
   }
 
+  [[nodiscard]] Known<std::vector<Skill>> pack_skills() const override {
+    return read_pack_skills(places_.profile, installation(), settings(), watch_);
+  }
+
   [[nodiscard]] Known<std::vector<BuiltInTool>> tools() const override {
     require_profile();
-    return {built_in_tools(places_.installed_version)};
+    return read_tools(settings(), places_.installed_version);
   }
 
   [[nodiscard]] Known<std::vector<ConnectorDefinition>> connectors(ConnectorDetail detail) const override {
     require_profile();
-    if (!has_database()) return {std::vector<ConnectorDefinition>()};
-    return read_connectors(places_.profile, detail);
+    const auto stored = settings();
+    if (!stored) return {std::vector<ConnectorDefinition>()};
+    return read_connectors(*stored, detail == ConnectorDetail::with_connections ? installation() : Installation(),
+                           detail);
   }
 
   [[nodiscard]] Known<Permissions> permissions() const override {
-    if (!has_database()) return {};
-    const Setting mode = derived_setting(places_.profile, "permissions", "permission mode", [](JsonView row) {
+    const auto stored = settings();
+    if (!stored) return {};
+    const Setting mode = stored->derived("permissions", "permission mode", [](JsonView row) {
       return Json(clip(row["defaultMode"].text_or("dangerous_only"), 60));
     });
     if (mode.readable()) return {Permissions{mode.value.string()}};
@@ -73,7 +85,8 @@ class Cowork final : public Agent {
   }
 
   [[nodiscard]] Known<ModelChoice> model() const override {
-    return has_database() ? read_model_choice(places_.profile, places_.installed_version) : Known<ModelChoice>();
+    const auto stored = settings();
+    return stored ? read_model_choice(*stored, places_.installed_version) : Known<ModelChoice>();
   }
 
   [[nodiscard]] std::vector<Path> price_catalogs() const override {
@@ -105,7 +118,8 @@ class Cowork final : public Agent {
 
   [[nodiscard]] std::vector<Diagnosis> diagnose() const override {
     require_profile();
-    const bool is_in_use = has_database();
+    const auto stored = settings();
+    const bool is_in_use = stored.has_value();
     std::vector<Diagnosis> rows = {
         {"profile", concat(places_.profile, is_in_use ? " (with CoWork's database)" : " (a plain folder)")}};
     if (!places_.installation.empty()) {
@@ -115,12 +129,12 @@ class Cowork final : public Agent {
     } else if (is_in_use) {
       rows.push_back({"installation", "not found", "name it with --cowork-dir or [cowork] install_dir"});
     }
-    if (!is_in_use) return rows;
-    constexpr std::array categories = {"llm", "mcp", "skills", "controlplane"};
+    if (!stored) return rows;
+    constexpr std::array categories = {"llm", "mcp", "skills", "builtintools", "plugin-packs", "controlplane"};
     const size_t first = rows.size();
     rows.resize(first + categories.size());
     side_by_side(categories.size(), categories.size(),
-                 [&](size_t i) { rows[first + i] = diagnose_setting(places_.profile, categories.at(i)); });
+                 [&](size_t i) { rows[first + i] = stored->diagnose(categories.at(i)); });
     return rows;
   }
 
@@ -131,14 +145,21 @@ class Cowork final : public Agent {
 
   [[nodiscard]] bool has_database() const {
     if (places_.profile.empty()) return false;
-    for (const Path &file : settings_files(places_.profile)) watch_(file);
+    for (const Path &file : Settings::files_in(places_.profile)) watch_(file);
     return Database::exists_in(places_.profile);
   }
 
-  void add_external_folders(Known<std::vector<SkillSource>> &sources) const {
-    const Setting setting = derived_setting(places_.profile, "skills", "skill folders", [](JsonView row) {
-      return Json(row["externalSkillDirectories"].strings());
-    });
+  [[nodiscard]] std::optional<Settings> settings() const {
+    return has_database() ? std::optional(Settings(places_.profile, places_.may_use_keychain)) : std::nullopt;
+  }
+
+  [[nodiscard]] Installation installation() const {
+    return Installation::at(places_.installation, places_.installed_version, watch_);
+  }
+
+  void add_external_folders(const Settings &stored, Known<std::vector<SkillSource>> &sources) const {
+    const Setting setting = stored.derived(
+        "skills", "skill folders", [](JsonView row) { return Json(row["externalSkillDirectories"].strings()); });
     if (!setting.readable()) {
       setting.explain_in(sources, "skills in its external folders are missing.",
                          "if CoWork has external skill folders, list them under [plugins.skills] dirs");
@@ -151,9 +172,11 @@ class Cowork final : public Agent {
 
   [[nodiscard]] std::optional<bool> control_plane_publishes() const {
     try {
-      if (!has_database()) return false;
-      return derived_setting(places_.profile, "controlplane", "control plane",
-                             [](JsonView row) { return Json(row["publishAgentCard"].is_true()); })
+      const auto stored = settings();
+      if (!stored) return false;
+      return stored
+          ->derived("controlplane", "control plane",
+                    [](JsonView row) { return Json(row["publishAgentCard"].is_true()); })
           .value.boolean();
     } catch (const Error &) {
       return std::nullopt;

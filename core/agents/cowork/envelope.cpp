@@ -4,12 +4,12 @@
 
 #include <future>
 #include <map>
-#include <memory>
 #include <mutex>
 
 #include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cipher.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -58,19 +58,9 @@ std::string Envelope::open(const std::string &machine_id) const {
   // The machine id is the salt in the older form, and the password in the newer.
   const std::string key = salt.empty() ? shared_key("cowork-os-secure-settings-v1", machine_id, 100'000)
                                        : shared_key(machine_id, salt, 210'000);
-  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX *)> cipher(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
-  std::string plaintext(ciphertext.size(), '\0');
-  std::string expected_tag = tag;
-  int size = 0;
-  const bool opened = EVP_DecryptInit_ex(cipher.get(), EVP_aes_256_gcm(), nullptr, nullptr, nullptr) == 1 &&
-                      EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_IVLEN, block_bytes, nullptr) == 1 &&
-                      EVP_DecryptInit_ex(cipher.get(), nullptr, nullptr, bytes_of(key), bytes_of(iv)) == 1 &&
-                      EVP_DecryptUpdate(cipher.get(), writable_bytes_of(plaintext), &size, bytes_of(ciphertext),
-                                        static_cast<int>(ciphertext.size())) == 1 &&
-                      EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_TAG, block_bytes, expected_tag.data()) == 1 &&
-                      EVP_DecryptFinal_ex(cipher.get(), writable_bytes_of(plaintext) + size, &size) == 1;
-  if (!opened) throw Error("the row does not decrypt with this profile's .cowork-machine-id");
-  return plaintext;
+  auto plaintext = open_aes_gcm(key, iv, tag, ciphertext);
+  if (!plaintext) throw Error("the row does not decrypt with this profile's .cowork-machine-id");
+  return std::move(*plaintext);
 }
 
 }  // namespace cowork::cowork_os

@@ -1,11 +1,9 @@
 #include "locate.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
-#include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
@@ -22,18 +20,13 @@ std::vector<Path> default_roots() {
   return roots;
 }
 
+}  // namespace
+
 Path usable(const Path &folder) {
   if (!is_utf8(folder.native()))
     throw Error(folder, ": the path is not UTF-8", Remedy("rename the folder or link to it"));
   return folder;
 }
-
-Json package_of(const Path &folder, const Watch &watch) {
-  watch(folder / "package.json");
-  return read_json_file(folder / "package.json", limits::config_bytes, {JsonSyntax::foreign}).value_or(Json());
-}
-
-}  // namespace
 
 std::string normalised_profile_id(std::string_view id) {
   std::string normal;
@@ -82,41 +75,6 @@ Path profile_around(const Path &file) {
     return steps[0] == "profiles" && steps.size() > 1 ? root / steps[0] / steps[1] : root;
   }
   return {};
-}
-
-Installation find_installation(const GlobalOptions &options, const Config &config, const Watch &watch) {
-  Path named;
-  if (const auto written = config["cowork"]["install_dir"].text(); !written.empty())
-    named = resolve_path(written, config.file.parent_path());
-  if (const auto given = options.value("cowork-dir"); !given.empty()) named = resolve_path(given, {});
-  if (!named.empty()) {
-    if (!is_folder(named)) throw Error(named, ": no such folder", Remedy("check --cowork-dir or [cowork] install_dir"));
-    return {usable(named), package_of(named, watch)["version"].string()};
-  }
-  const auto program = find_program("cowork", environment_variable("PATH"));
-  if (!program) return {};
-  std::error_code ignored;
-  for (Path folder = std::filesystem::canonical(*program, ignored).parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    const Json package = package_of(folder, watch);
-    if (package["name"].text() == "cowork-os") return {usable(folder), package["version"].string()};
-  }
-  return {};
-}
-
-Path bundled_skills_folder(const Path &installation, const Watch &watch) {
-  if (installation.empty()) return {};
-  watch(installation / "resources");
-  // The second is the layout when the named folder is a packaged app's resources.
-  for (const char *below : {"resources/skills", "skills"}) {
-    if (is_folder(installation / below)) return installation / below;
-  }
-  return {};
-}
-
-bool is_after(std::string_view release, std::string_view other) {
-  const std::string plain(release.substr(0, release.find_first_of("-+")));
-  return release.empty() || strverscmp(plain.c_str(), std::string(other).c_str()) > 0;
 }
 
 }  // namespace cowork::cowork_os

@@ -19,18 +19,7 @@ Path profile_around(const Path &file);
 /// CoWork's own spelling of a profile id.
 std::string normalised_profile_id(std::string_view id);
 
-struct Installation {
-  Path folder;  // empty if none was found
-  std::string version;
-};
-
-/// The named one, which must exist, or else the one that `cowork` on PATH belongs to.
-Installation find_installation(const GlobalOptions &options, const Config &config, const Watch &watch);
-
-/// Empty if the installation has no such folder.
-Path bundled_skills_folder(const Path &installation, const Watch &watch);
-
-/// A release candidate counts as its release, and an unknown release as the latest.
-bool is_after(std::string_view release, std::string_view other);
+/// Throws if the path could not be put in JSON.
+Path usable(const Path &folder);
 
 }  // namespace cowork::cowork_os

@@ -6,8 +6,6 @@
 #include "base/json_parse.hpp"
 #include "base/unicode.hpp"
 #include "embedded/providers.hpp"
-#include "locate.hpp"
-#include "settings.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -69,12 +67,22 @@ std::string_view named_model(JsonView own) {
   return model;
 }
 
-std::string_view why_unpriced(std::string_view provider, JsonView own) {
-  const bool signed_in = own["authMethod"].text() == "oauth" ||
-                         (first_text({own["authMethod"], own["apiKey"]}).empty() &&
-                          !own["accessToken"].text().empty() && !own["refreshToken"].text().empty());
-  if (provider == "openai" && signed_in)
+bool is_subscription(std::string_view provider, JsonView own, const Settings &settings) {
+  if (provider == "openai") {
+    return own["authMethod"].text() == "oauth" ||
+           (first_text({own["authMethod"], own["apiKey"]}).empty() && !own["accessToken"].text().empty() &&
+            !own["refreshToken"].text().empty());
+  }
+  if (provider != "anthropic") return false;
+  const Json credential(own["authMethod"].text() == "api_key" ? first_text({own["apiKey"], own["subscriptionToken"]})
+                                                              : first_text({own["subscriptionToken"], own["apiKey"]}));
+  return contains(settings.with_strings_opened(credential).string(), "sk-ant-oat");
+}
+
+std::string_view why_unpriced(std::string_view provider, JsonView own, bool subscribed) {
+  if (subscribed && provider == "openai")
     return "a ChatGPT sign-in is not billed by the token, and CoWork may substitute another model";
+  if (subscribed) return "a Claude subscription is not billed by the token";
   if (provider.starts_with("azure")) return "an Azure deployment's name does not say which model it runs";
   if (is_one_of(provider, {"google-antigravity", "google-gemini-cli"}))
     return "CoWork has retired this provider, and chooses another itself";
@@ -83,12 +91,8 @@ std::string_view why_unpriced(std::string_view provider, JsonView own) {
   return {};
 }
 
-Json entry(std::string_view model, std::string_view provider, JsonView own) {
-  return Json::array({provider, clip(model, 200), why_unpriced(provider, own)});
-}
-
 /// ModelChoice's entries as they are cached.
-Json chosen_models(JsonView settings, bool old_release) {
+Json chosen_models(JsonView settings, bool old_release, const Settings &source) {
   const Json rules = parse_json(embedded::providers);
   std::string provider = ascii_lower(clip(settings["providerType"].text_or("anthropic"), 60));
   if (provider == "kimi-coding") provider = "kimi-code";
@@ -106,6 +110,10 @@ Json chosen_models(JsonView settings, bool old_release) {
     model = first_text({old_release ? rule["old_default"] : JsonView(), rule["default"]});
   }
 
+  const auto entry = [&](std::string_view its_model, std::string_view seller, JsonView its_settings) {
+    const bool subscribed = is_subscription(seller, its_settings, source);
+    return Json::array({seller, clip(its_model, 200), why_unpriced(seller, its_settings, subscribed), subscribed});
+  };
   Json entries = Json::array({entry(model, provider, own)});
   for (const auto [other, other_rule] : rules.members()) {
     const JsonView others_own = own_settings(settings, other, other_rule);
@@ -116,16 +124,16 @@ Json chosen_models(JsonView settings, bool old_release) {
 
 }  // namespace
 
-Known<ModelChoice> read_model_choice(const Path &profile, std::string_view release) {
+Known<ModelChoice> read_model_choice(const Settings &settings, std::string_view release) {
   const bool old_release = !is_after(release, "0.5.51");
-  const Setting setting = derived_setting(profile, "llm", old_release ? "old models" : "models",
-                                          [&](JsonView row) { return chosen_models(row, old_release); });
+  const Setting setting = settings.derived("llm", old_release ? "old models" : "models",
+                                           [&](JsonView row) { return chosen_models(row, old_release, settings); });
   if (!setting.readable())
     return setting.unknown<ModelChoice>("the default model is not known.",
                                         "set provider and model under [plugins.model-pricing]");
   ModelChoice choice;
   for (const JsonView row : setting.value.items())
-    choice.entries.push_back({row.at(0).string(), row.at(1).string(), row.at(2).string()});
+    choice.entries.push_back({row.at(0).string(), row.at(1).string(), row.at(2).string(), row.at(3).is_true()});
   return {std::move(choice)};
 }
 

@@ -1,59 +1,22 @@
 #include "settings.hpp"
 
-#include <algorithm>
-#include <map>
-#include <mutex>
-
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/stamp.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "database.hpp"
 #include "envelope.hpp"
+#include "keychain.hpp"
+#include "safe_storage.hpp"
 #include "setup/cache.hpp"
 
 namespace cowork::cowork_os {
 namespace {
 
 Path machine_id_file(const Path &profile) { return profile / ".cowork-machine-id"; }
-
-struct Row {
-  std::string stored, checksum;
-  Problem fault;
-};
-
-std::optional<Row> read_row(Database &database, std::string_view category) {
-  try {
-    Rows found = database.query("SELECT encrypted_data, checksum FROM secure_settings WHERE category = ?1");
-    if (!found.with(category).next()) return std::nullopt;
-    return Row{std::string(found.text(0)), std::string(found.text(1))};
-  } catch (const TooLarge &error) {
-    return Row{.fault = error.problem()};
-  }
-}
-
-std::optional<Row> stored_row(const Path &profile, std::string_view category) {
-  static std::mutex mutex;
-  static Path read_from;
-  static Dependencies rests_on;
-  // Opening the database costs more than all else that a plugin does, so each opening also reads
-  // the rows that every card needs, and those that were asked for before.
-  static std::map<std::string, std::optional<Row>> rows = {{"llm", {}}, {"mcp", {}}, {"skills", {}}};
-
-  const std::scoped_lock lock(mutex);
-  const auto [asked, is_new] = rows.try_emplace(std::string(category));
-  if (is_new || read_from != profile || rests_on.changed()) {
-    read_from.clear();
-    rests_on = {};
-    std::ranges::for_each(Database::files_in(profile), rests_on.watch());
-    Database::read(profile, [](Database &database) {
-      for (auto &[name, row] : rows) row = read_row(database, name);
-    });
-    read_from = profile;
-  }
-  return asked->second;
-}
+Path data_key_file(const Path &profile) { return profile / "safe-storage-key.json"; }
 
 std::string machine_id(const Path &profile) {
   const std::string id(trim(read_file(machine_id_file(profile), limits::kib).value_or("")));
@@ -61,15 +24,18 @@ std::string machine_id(const Path &profile) {
   return id.empty() ? concat(profile, ':', machine_id_file(profile), ":cowork-os-secure-settings-fallback-v2") : id;
 }
 
-Json unseal(const Row &row, const Path &profile) {
-  const std::string text =
-      Envelope::wraps(row.stored) ? Envelope::parse(row.stored).open(machine_id(profile)) : row.stored;
-  if (row.checksum != sha256_hex(row.stored) && row.checksum != sha256_hex(text))
-    throw Error("the row's checksum is wrong");
-  Json value = parse_json(text, {JsonSyntax::foreign});
-  if (!value.is_object()) throw Error("the row holds no JSON object");
-  return value;
+std::string sealed_data_key(const Path &profile) {
+  if (const auto row = stored_row(profile, "__safe_storage_data_key__"); row && row->stored.starts_with("key:"))
+    return row->stored.substr(4);
+  const auto file = read_json_file(data_key_file(profile), limits::kib, {JsonSyntax::foreign});
+  if (!file) throw Error("the profile's data key is missing", Remedy("restore ", data_key_file(profile)));
+  return (*file)["sealed"].string();
 }
+
+/// The keychain did not open something.
+struct Sealed : Error {
+  using Error::Error;
+};
 
 /// Thrown past the caches, which must never keep a failure.
 struct Unreadable : Error {
@@ -78,15 +44,15 @@ struct Unreadable : Error {
 };
 
 Json read_value(const Path &profile, std::string_view category, const Derive &derive,
-                const std::function<Json(const Row &)> &read) {
+                const std::function<Json(const StoredRow &)> &read) {
   const auto row = stored_row(profile, category);
   if (!row) return derive({});
   const std::string subject = concat(Database::file_in(profile), ": the ", category, " settings ");
-  if (row->stored.starts_with("os:"))
-    throw Unreadable(Problem(subject, "are sealed by the system keychain, which only CoWork can open"), true);
   try {
     if (!row->fault.empty()) throw Error(row->fault);
     return read(*row);
+  } catch (const Sealed &error) {
+    throw Unreadable(Problem(subject, "are ", error.problem()), true);
   } catch (const Error &error) {
     throw Unreadable(Problem(subject, "cannot be read: ", error.problem()), false);
   }
@@ -100,44 +66,77 @@ Setting setting_from(const std::function<Json()> &read) {
   }
 }
 
-Json derived_from(const Row &row, const Path &profile, const Derive &derive) {
-  const Json unsealed = unseal(row, profile);
-  return derive(unsealed);
+bool is_json_object(std::string_view text) {
+  return trim(text).starts_with('{') && try_parse_json(text, {JsonSyntax::foreign});
 }
 
 }  // namespace
 
-Setting unsealed_setting(const Path &profile, std::string_view category, const Derive &derive) {
+std::vector<Path> Settings::files_in(const Path &profile) {
+  const auto [file, log] = Database::files_in(profile);
+  return {file, log, machine_id_file(profile), data_key_file(profile)};
+}
+
+std::string Settings::open_by_keychain(std::string_view base64, bool (*is_plausible)(std::string_view)) const {
+  try {
+    if (!may_use_keychain_)
+      throw Error("the config forbids asking it", Remedy("remove keychain = false under [cowork]"));
+    return SafeStorage{keychain_password, [&] { return sealed_data_key(profile_); }}.open(base64, is_plausible);
+  } catch (const Error &error) {
+    throw Sealed("sealed by the system keychain, and ", error.problem());
+  }
+}
+
+Json Settings::unseal(const StoredRow &row) const {
+  std::string text = row.stored;
+  if (Envelope::wraps(row.stored)) text = Envelope::parse(row.stored).open(machine_id(profile_));
+  if (row.stored.starts_with("os:")) text = open_by_keychain(row.stored.substr(3), is_json_object);
+  if (row.checksum != sha256_hex(row.stored) && row.checksum != sha256_hex(text))
+    throw Error("the row's checksum is wrong");
+  Json value = parse_json(text, {JsonSyntax::foreign});
+  if (!value.is_object()) throw Error("the row holds no JSON object");
+  return value;
+}
+
+Json Settings::with_strings_opened(JsonView value) const {
+  constexpr std::string_view mark = "encrypted:";
+  if (value.text().starts_with(mark)) return open_by_keychain(value.text().substr(mark.size()), is_utf8);
+  return with_each_part(value, [&](JsonView part) { return with_strings_opened(part); });
+}
+
+Setting Settings::unsealed(std::string_view category, const Derive &derive) const {
   return setting_from([&] {
-    return read_value(profile, category, derive, [&](const Row &row) { return derived_from(row, profile, derive); });
+    return read_value(profile_, category, derive, [&](const StoredRow &row) {
+      const Json value = unseal(row);
+      return derive(value);
+    });
   });
 }
 
-Setting derived_setting(const Path &profile, std::string_view category, std::string_view purpose,
-                        const Derive &derive) {
-  const auto cached_by_content = [&](const Row &row) {
-    return cached(concat(purpose, ' ', profile), concat(machine_id(profile), ' ', row.checksum, ' ', row.stored),
-                  [&] { return derived_from(row, profile, derive); });
+Setting Settings::derived(std::string_view category, std::string_view purpose, const Derive &derive) const {
+  // What the keychain once opened must not outlast the config's ban.
+  const auto *ban = may_use_keychain_ ? "" : "no keychain ";
+  const auto cached_by_content = [&](const StoredRow &row) {
+    return cached(concat(purpose, ' ', profile_), concat(ban, machine_id(profile_), ' ', row.checksum, ' ', row.stored),
+                  [&] {
+                    const Json value = unseal(row);
+                    return derive(value);
+                  });
   };
   return setting_from([&] {
-    return cached_until_written(profile, purpose, concat(stamp_of(machine_id_file(profile).c_str())),
-                                [&] { return read_value(profile, category, derive, cached_by_content); });
+    return cached_until_written(profile_, purpose, concat(ban, stamp_of(machine_id_file(profile_).c_str())),
+                                [&] { return read_value(profile_, category, derive, cached_by_content); });
   });
 }
 
-Diagnosis diagnose_setting(const Path &profile, std::string_view category) {
-  const Setting present = derived_setting(profile, category, concat("readable ", category),
-                                          [](JsonView row) { return Json(row.exists()); });
+Diagnosis Settings::diagnose(std::string_view category) const {
+  // Not from the cache, which would hide a keyring that no longer answers.
+  const Setting present = unsealed(category, [](JsonView row) { return Json(row.exists()); });
   const std::string subject = concat(category, " settings");
   if (present.readable()) return {subject, present.value.is_true() ? "read" : "absent, so CoWork's defaults apply"};
   return {subject, present.problem.cause,
-          present.is_sealed ? "give the same facts in the config"
+          present.is_sealed ? present.problem.remedy
                             : "restore .cowork-machine-id, or save these settings again in CoWork"};
-}
-
-std::vector<Path> settings_files(const Path &profile) {
-  const auto [file, log] = Database::files_in(profile);
-  return {file, log, machine_id_file(profile)};
 }
 
 }  // namespace cowork::cowork_os

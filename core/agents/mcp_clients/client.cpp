@@ -35,10 +35,7 @@ Json with_absolute_files(JsonView value, const Path &folder) {
       return is_relative ? concat("{file:", folder / reference.name, '}') : std::string(reference.written);
     });
   }
-  Json result = value.is_array() ? Json::array() : value.is_object() ? Json::object() : Json(value);
-  for (const JsonView item : value.items()) result.push(with_absolute_files(item, folder));
-  for (const auto [key, member] : value.members()) result.add(key, with_absolute_files(member, folder));
-  return result;
+  return with_each_part(value, [&](JsonView part) { return with_absolute_files(part, folder); });
 }
 
 bool lies_in(const Path &inner, const Path &outer) { return std::ranges::mismatch(outer, inner).in1 == outer.end(); }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/json.hpp"
+
+namespace cowork {
+
+/// Where more skills are in use than a card can list, the later ranks give way.
+enum class SkillRank : uint8_t { own, bundled, added_pack, bundled_pack };
+
+struct Skill {
+  std::string id, name, description, category;
+  double priority = 100;
+  std::string source;  // as `skills list` shows it
+  std::string pack;    // if it came in one
+  std::string path;
+  std::string folder_name;  // if that is not its id, because another skill has it too
+  SkillRank rank = SkillRank::own;
+
+  std::string left_off;      // why it is not on the card; empty if it is
+  bool is_unloaded = false;  // the agent never loads it, so it does not replace one with its id
+  Problem fault;             // if it is left off by a fault, not by choice
+  Problem warning;           // listed, but worth mending
+
+  void leave_off(std::string_view reason) {
+    if (left_off.empty()) left_off = reason;
+  }
+  [[nodiscard]] bool is_broken() const { return !fault.empty(); }
+  void mark_broken(Problem problem);
+
+  /// Throws if it lacks a member. A `switched_on` beats the manifest's own `enabled`.
+  void take_manifest(JsonView manifest, std::optional<bool> switched_on = std::nullopt);
+};
+
+}  // namespace cowork
