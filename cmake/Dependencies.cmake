@@ -14,9 +14,9 @@ target_link_libraries(boost_dll INTERFACE Boost::headers ${CMAKE_DL_LIBS})
 
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 
-# RapidJSON 1.1.0 has two lines that later versions mended, so the build uses a copy with both changes.
+# RapidJSON 1.1.0 has faults that later versions mended, so the build uses a copy with those changes.
 set(mended "${PROJECT_BINARY_DIR}/mended")
-file(COPY "${RAPIDJSON_INCLUDE_DIR}/rapidjson" DESTINATION "${mended}" PATTERN document.h EXCLUDE PATTERN stack.h EXCLUDE)
+file(COPY "${RAPIDJSON_INCLUDE_DIR}/rapidjson" DESTINATION "${mended}" REGEX "/(document|reader|stack|writer)\\.h$" EXCLUDE)
 function(mend_rapidjson header from to)
   file(READ "${RAPIDJSON_INCLUDE_DIR}/rapidjson/${header}" text)
   string(REPLACE "${from}" "${to}" text "${text}")
@@ -27,5 +27,11 @@ endfunction()
 mend_rapidjson(document.h "{ s = rhs.s; length = rhs.length; }" "= delete;")
 # Adding to a null pointer is undefined.
 mend_rapidjson(internal/stack.h "(stackTop_ + sizeof(T) * count > stackEnd_)" "(sizeof(T) * count > size_t(stackEnd_ - stackTop_))")
+# Its vector code takes 0x19 for the last control character.
+mend_rapidjson(reader.h "0x19, 0x19" "0x1F, 0x1F")
+mend_rapidjson(writer.h "0x19, 0x19" "0x1F, 0x1F")
 add_library(rapidjson INTERFACE)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_definitions(rapidjson INTERFACE RAPIDJSON_SSE2)
+endif()
 target_include_directories(rapidjson SYSTEM INTERFACE "${mended}")

@@ -1,4 +1,5 @@
 #include <Poco/Exception.h>
+#include <malloc.h>
 
 #include <csignal>
 
@@ -12,6 +13,10 @@ int main(int count, char **words) {
   std::signal(SIGXFSZ, SIG_IGN);
   // If a parent ignores this one, children vanish without a status.
   std::signal(SIGCHLD, SIG_DFL);
+  // By default each thread's heap grows in small steps, and every step stops the other threads' page faults.
+  constexpr int heap_step = 2 << 20;
+  mallopt(M_TOP_PAD, heap_step);
+  mallopt(M_MMAP_THRESHOLD, heap_step);
   try {
     return cowork::dispatch({words + 1, words + count});
   } catch (const Poco::Exception &error) {

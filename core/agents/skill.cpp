@@ -14,8 +14,7 @@ void Skill::mark_broken(Problem problem) {
 
 void Skill::take_manifest(JsonView manifest, std::optional<bool> switched_on) {
   for (const auto *key : {"id", "name", "description", "prompt"}) {
-    if (clip(trim(manifest[key].text()).substr(0, 60)).empty())
-      throw Error("it needs \"", key, "\", as text that is not empty");
+    if (clip(manifest[key].text(), 1).empty()) throw Error("it needs \"", key, "\", as text that is not empty");
   }
   id = manifest["id"].text();
   name = clip(manifest["name"].text());

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "base/limits.hpp"
+#include "setup/report.hpp"
 
 namespace cowork {
 
@@ -30,5 +31,9 @@ struct Skill {
   /// Throws if it lacks a member. A `switched_on` beats the manifest's own `enabled`.
   void take_manifest(JsonView manifest, std::optional<bool> switched_on = std::nullopt);
 };
+
+inline Gap skills_past_the_limit(size_t count) {
+  return {concat("The card lists only ", limits::card_skills, " skills."), "", count, Gap::Kind::left_out};
+}
 
 }  // namespace cowork

@@ -174,7 +174,10 @@ std::string syntax_fault(std::string_view text, const rapidjson::ParseResult &re
 
 Json parse_json(std::string_view text, const JsonReading &reading) {
   text = require_text(text);
-  std::string scratch(text);
+  std::string scratch;
+  // RapidJSON reads 16 bytes at a time, also at the end.
+  scratch.reserve(text.size() + 16);
+  scratch = text;
   if (reading.syntax != JsonSyntax::strict) replace_lone_surrogates(scratch);
   rapidjson::InsituStringStream stream(scratch.data());
   Document document;

@@ -23,17 +23,29 @@ std::string_view take_character(std::string_view &text, char32_t &code) {
   return code == replacement ? replacement_bytes : before.substr(0, before.size() - text.size());
 }
 
+constexpr uint64_t each_byte(uint8_t value) { return 0x0101010101010101U * value; }
+
+/// The eight bytes from `at` on, with letters past the end.
+uint64_t eight_at(std::string_view bytes, size_t at) {
+  uint64_t eight = each_byte('x');
+  if (at + sizeof eight <= bytes.size()) {
+    std::memcpy(&eight, &bytes[at], sizeof eight);
+  } else if (at < bytes.size()) {
+    std::memcpy(&eight, &bytes[at], bytes.size() - at);
+  }
+  return eight;
+}
+
 size_t valid_prefix(std::string_view bytes) {
-  std::string_view rest = bytes;
-  while (!rest.empty()) {
-    uint64_t eight = 0x80;
-    if (rest.size() >= sizeof eight) std::memcpy(&eight, rest.data(), sizeof eight);
-    if ((eight & 0x8080808080808080U) == 0) {
-      rest.remove_prefix(sizeof eight);
+  for (size_t at = 0; at < bytes.size();) {
+    if ((eight_at(bytes, at) & each_byte(0x80)) == 0) {
+      at += sizeof(uint64_t);
       continue;
     }
-    const size_t before = rest.size();
-    if (take_code_point(rest) == replacement && before - rest.size() == 1) return bytes.size() - before;
+    while (static_cast<unsigned char>(bytes[at]) < 0x80) ++at;
+    std::string_view rest = bytes.substr(at);
+    if (take_code_point(rest) == replacement && bytes.size() - rest.size() == at + 1) return at;
+    at = bytes.size() - rest.size();
   }
   return bytes.size();
 }
@@ -42,6 +54,22 @@ bool is_space(char32_t c) {
   if (c < 0x80) return c == ' ' || (c >= '\t' && c <= '\r');
   return c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 || c == 0x2029 || c == 0x202F ||
          c == 0x205F || c == 0x3000 || c == 0xFEFF;
+}
+
+bool is_tidy(std::string_view text) {
+  for (char32_t previous = ' '; !text.empty();) {
+    char32_t code = static_cast<unsigned char>(text.front());
+    if (code > ' ' && code < 0x80) {
+      text.remove_prefix(1);
+    } else if (code == ' ') {
+      text.remove_prefix(1);
+      if (previous == ' ' || text.empty()) return false;
+    } else if (code = take_code_point(text); code == replacement || is_space(code)) {
+      return false;
+    }
+    previous = code;
+  }
+  return true;
 }
 
 bool steers_display(char32_t c) {
@@ -90,13 +118,11 @@ size_t count_code_points(std::string_view text) {
 }
 
 std::string clip(std::string_view text, size_t max_code_points) {
-  // Most text is ASCII with single spaces, and short enough.
-  const bool is_tidy = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }) &&
-                       !text.starts_with(' ') && !text.ends_with(' ') && text.find("  ") == std::string_view::npos;
-  if (is_tidy)
-    return text.size() > max_code_points ? concat(text.substr(0, max_code_points - 1), "…") : std::string(text);
+  // Most text is short enough, and its only white space is single spaces.
+  if (text.size() <= max_code_points && is_tidy(text)) return std::string(text);
 
   std::string line;
+  line.reserve(std::min(text.size(), max_code_points));
   size_t count = 0;
   size_t cut = 0;
   bool space_due = false;

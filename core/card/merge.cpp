@@ -45,6 +45,11 @@ class Merger {
       return;
     }
     for (const Gap &gap : part.gaps) {
+      // A plugin need not send the skills that cannot get a place.
+      if (part.section() == "skills" && gap.reason == skills_past_the_limit(0).reason) {
+        omitted_skills_[id] += gap.count;
+        continue;
+      }
       add_gap(part.section(), id, gap);
       if (!part.plugin.is_bundled()) warn("plugin ", id, " left a gap: ", gap.reason);
     }
@@ -122,22 +127,20 @@ class Merger {
   void place_skills() {
     const auto ranks = each_of(skills_, [](const auto &skill) { return skill.second["rank"].number().value_or(0); });
     const auto placed = get_a_place(ranks, limits::card_skills);
-    std::map<std::string_view, size_t> omitted;
-    bool lacks_users_own = false;
+    bool is_full_of_users_own = true;
     for (size_t i = 0; i < skills_.size(); ++i) {
       const auto &[plugin, skill] = skills_[i];
       if (placed[i]) {
         sections_["skills"].push(without_member(skill, "rank"));
+        is_full_of_users_own = is_full_of_users_own && ranks[i] == 0;
       } else {
-        ++omitted[plugin];
-        lacks_users_own = lacks_users_own || ranks[i] == 0;
+        ++omitted_skills_[plugin];
       }
     }
-    for (const auto &[plugin, count] : omitted) {
-      add_gap("skills", plugin,
-              {concat("The card lists only ", limits::card_skills, " skills."), "", count, Gap::Kind::left_out});
+    for (const auto &[plugin, count] : omitted_skills_) {
+      add_gap("skills", plugin, skills_past_the_limit(count));
       // An agent may ship with more than fit, and then its user has nothing to mend.
-      reports_.push_back({lacks_users_own ? Report::Level::warning : Report::Level::note,
+      reports_.push_back({is_full_of_users_own ? Report::Level::warning : Report::Level::note,
                           Problem("the card lists ", limits::card_skills, " skills and leaves out ", count,
                                   " from plugin ", plugin, Remedy("`cowork-host skills list` shows them all"))});
     }
@@ -177,6 +180,7 @@ class Merger {
   std::map<std::string_view, Json> sections_;
   std::map<std::string_view, std::unordered_set<std::string_view>> identities_;
   std::vector<std::pair<std::string_view, JsonView>> skills_;  // each after its plugin
+  std::map<std::string_view, size_t> omitted_skills_;          // by plugin
   Json extensions_ = Json::array();
   Json gaps_ = Json::array();
   std::vector<Report> reports_;

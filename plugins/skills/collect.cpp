@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <future>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -14,6 +15,10 @@
 namespace cowork {
 namespace {
 
+void append(std::vector<Skill> &skills, std::vector<Skill> more) {
+  skills.insert(skills.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
+}
+
 std::vector<Skill> scan_sources(const Request &request) {
   auto sources = request.take(request.agent().skill_sources()).value_or(std::vector<SkillSource>());
   for (const std::string &written : request.config()["dirs"].strings()) {
@@ -23,10 +28,10 @@ std::vector<Skill> scan_sources(const Request &request) {
       throw Error(folder, ": no such folder", Remedy("check [plugins.skills] dirs in ", request.places().config_file));
     sources.insert(std::ranges::find_if(sources, &SkillSource::beats_config), {"dirs", folder});
   }
+  auto from_packs = std::async(std::launch::async, [&] { return request.agent().pack_skills(); });
   std::vector<Skill> skills;
-  for (const SkillSource &source : sources) std::ranges::move(scan_skills(request, source), std::back_inserter(skills));
-  std::ranges::move(request.take(request.agent().pack_skills()).value_or(std::vector<Skill>()),
-                    std::back_inserter(skills));
+  for (const SkillSource &source : sources) append(skills, scan_skills(request, source));
+  append(skills, request.take(from_packs.get()).value_or(std::vector<Skill>()));
   return skills;
 }
 
@@ -111,8 +116,15 @@ std::vector<Skill> collect_skills(const Request &request) {
     skipped += skill.is_broken() ? 1 : 0;
   }
   if (skipped > 0) request.gap({.reason = "Some skill files or folders could not be used.", .count = skipped});
-  std::ranges::stable_sort(skills, comes_first);
   return skills;
+}
+
+std::vector<Skill *> in_order(std::vector<Skill> &skills) {
+  std::vector<Skill *> order;
+  order.reserve(skills.size());
+  for (Skill &skill : skills) order.push_back(&skill);
+  std::ranges::stable_sort(order, [](const Skill *a, const Skill *b) { return comes_first(*a, *b); });
+  return order;
 }
 
 }  // namespace cowork

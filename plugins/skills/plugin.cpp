@@ -9,10 +9,33 @@
 namespace cowork {
 namespace {
 
+struct Counts {
+  size_t on_card = 0, in_use = 0;
+};
+
+/// Puts those on the card first, and then those that it has no room for.
+Counts choose_for_card(std::vector<Skill *> &skills) {
+  const auto put_listed_first = [&] {
+    return skills.size() - std::ranges::stable_partition(skills, &std::string::empty, &Skill::left_off).size();
+  };
+  const size_t in_use = put_listed_first();
+  const auto placed = get_a_place(each_of(std::span(skills).first(in_use), &Skill::rank), limits::card_skills);
+  const std::string no_room = concat("the card lists only ", limits::card_skills, " skills");
+  for (size_t i = 0; i < in_use; ++i) {
+    if (!placed[i]) skills[i]->leave_off(no_room);
+  }
+  return {put_listed_first(), in_use};
+}
+
 Json contribute(const Request &request) {
+  std::vector<Skill> found = collect_skills(request);
+  std::vector<Skill *> skills = in_order(found);
+  const auto [on_card, in_use] = choose_for_card(skills);
+  if (in_use > on_card) request.gap(skills_past_the_limit(in_use - on_card));
   Json entries = Json::array();
-  for (const Skill &skill : collect_skills(request)) {
-    if (!skill.left_off.empty() || clip(skill.id, 1).empty()) continue;
+  for (const Skill *chosen : std::span(skills).first(on_card)) {
+    const Skill &skill = *chosen;
+    if (clip(skill.id, 1).empty()) continue;
     entries.push(Json::object({{"id", clip(skill.id, 120)},
                                {"name", clip(skill.name, 120)},
                                {"description", clip(skill.description, 500)},
@@ -48,24 +71,16 @@ std::string list_text(const Skill &skill) {
 }
 
 Json list(const Request &request) {
-  std::vector<Skill> skills = collect_skills(request);
-  const auto put_listed_first = [&] {
-    return skills.size() - std::ranges::stable_partition(skills, &std::string::empty, &Skill::left_off).size();
-  };
-  const size_t in_use = put_listed_first();
-  const auto placed = get_a_place(
-      each_of(std::span(skills).first(in_use), [](const Skill &skill) { return skill.rank; }), limits::card_skills);
-  for (size_t i = 0; i < in_use; ++i) {
-    if (!placed[i]) skills[i].leave_off(concat("the card lists only ", limits::card_skills, " skills"));
-  }
-  const size_t on_card = put_listed_first();
+  std::vector<Skill> found = collect_skills(request);
+  std::vector<Skill *> skills = in_order(found);
+  const auto [on_card, in_use] = choose_for_card(skills);
   Json entries = Json::array();
   std::string text;
   for (size_t i = 0; i < skills.size(); ++i) {
     if (request.wants_json()) {
-      entries.push(list_entry(skills[i], i < in_use));
+      entries.push(list_entry(*skills[i], i < in_use));
     } else {
-      text += list_text(skills[i]);
+      text += list_text(*skills[i]);
     }
   }
   text += concat(text.empty() ? "" : "\n", in_use > on_card ? concat(in_use, " skills in use; ") : "",

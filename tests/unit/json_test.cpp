@@ -15,6 +15,17 @@ template <typename Value>
 concept HasText = requires { std::declval<Value>().text(); };
 static_assert(HasText<Json &> && !HasText<Json>);
 
+TEST_CASE("each control character is escaped and refused wherever it lies in a long string") {
+  for (char control = 1; control < ' '; ++control) {
+    for (size_t at = 0; at < 48; ++at) {
+      std::string text(48, 'x');
+      text[at] = control;
+      REQUIRE(parse_json(compact_json(Json(text))).string() == text);
+      REQUIRE_FALSE(try_parse_json('"' + text + '"').has_value());
+    }
+  }
+}
+
 TEST_CASE("the canonical form sorts by UTF-16 and escapes only what it must") {
   CHECK(json(R"({"\ufb33": 1, "\ud83d\ude00": 2, "b": "\u001f\n\/é", "B": [1E3]})") ==
         "{\"B\":[1000],\"b\":\"\\u001f\\n/é\",\"😀\":2,\"\ufb33\":1}");
