@@ -46,6 +46,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string> &n
 template <typename Items, typename Part>
 auto each_of(const Items &items, const Part &part) {
   std::vector<std::decay_t<std::invoke_result_t<Part, decltype(*items.begin())>>> parts;
+  parts.reserve(std::size(items));
   for (const auto &item : items) parts.push_back(std::invoke(part, item));
   return parts;
 }

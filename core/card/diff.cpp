@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "agents/effects.hpp"
 #include "agents/registry.hpp"
 #include "base/json_write.hpp"
 #include "base/text.hpp"
@@ -86,6 +87,13 @@ std::string_view hints_text(JsonView tool) {
   if (tool["destructive"].is_true()) return "destructive";
   if (tool["readOnly"].is_true()) return "read-only";
   return tool["destructive"].is_false() ? "non-destructive" : "not stated";
+}
+
+/// A tool that executes can already do all the rest.
+bool gains_effects(JsonView before, JsonView after) {
+  if (!Effects::from_json(after)) return true;
+  return !before.lists("executes") &&
+         std::ranges::any_of(after.strings(), [&](const std::string &effect) { return !before.lists(effect); });
 }
 
 class Differ {
@@ -202,7 +210,8 @@ class Differ {
         add(false, concat(prefix, name), "removed");
       } else if (!old.exists()) {
         if (old_is_agents_own_ && now["readOnly"].is_null() && now["costClass"].text() != "external") return;
-        add(judge_tool(now).group != ToolGroup::reads, concat(prefix, name), concat("added (", group_text(now), ')'));
+        add(judge_tool(now).group != ToolGroup::reads || now["network"].is_true(), concat(prefix, name),
+            concat("added (", group_text(now), ')'));
       } else if (!old.equals(now)) {
         tool(concat(prefix, name), old, now);
       }
@@ -231,9 +240,7 @@ class Differ {
       const JsonView now = after[key];
       // A card from before these members says nothing by lacking them.
       if (!old.exists() || same_content(old, now)) continue;
-      const auto gained =
-          std::ranges::count_if(now.strings(), [&](const std::string &effect) { return !old.lists(effect); });
-      risk = risk || (key != "description" && (gained > 0 || now.is_true() || now.is_null()));
+      risk = risk || (key == "effects" && gains_effects(old, now)) || (key == "network" && !now.is_false());
       parts.push_back(from_to(key, old, now));
     }
     if (!parts.empty()) add(risk, subject, join(parts, "; "));

@@ -31,8 +31,9 @@ Judgement judge_tool(JsonView tool) {
   const auto effects = Effects::from_json(tool["effects"]);
   ToolGroup group = std::min(by_hints(tool), by_effects(effects));
   // Effects that we cannot read are not harmless ones.
+  if (tool["effects"].lists("deletes") || tool["effects"].lists("executes")) group = destroys;
   if (group == reads && !effects && !tool["effects"].is_null()) group = unstated;
-  const bool has_shell = effects && effects->has(Effect::executes);
+  const bool has_shell = tool["effects"].lists("executes");
   return {.group = group,
           .may_destroy = group == changes && !effects && !tool["destructive"].is_false(),
           .reaches_network = has_shell || tool["network"].boolean().value_or(tool["costClass"].text() != "local")};

@@ -73,7 +73,7 @@ bool ClientSocket::fill() {
 bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) { return !unread_.empty() || fill(); }
 
 int ClientSocket::receiveBytes(void *buffer, int length, int /*flags*/) {
-  serving_ = this;
+  on_this_thread = this;
   if (request_bytes_ > 0 && Clock::now() > request_deadline_) throw net::MessageException("too slow");
   // RFC 9112 has a server pass over an empty line before a request.
   if (request_bytes_ == 0 && (!unread_.empty() || fill()) && unread_.starts_with("\r\n")) unread_.remove_prefix(2);

@@ -26,7 +26,7 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   ClientSocket(int descriptor, const Poco::Net::SocketAddress &peer, Connections &all);
 
   /// The one whose request this thread has just read. Poco serves a connection on one thread.
-  static ClientSocket &serving() { return *serving_; }
+  static ClientSocket &serving() { return *on_this_thread; }
 
   enum class Then : uint8_t { go_on, hang_up };
   /// `body_file`, unless it is -1, holds `body` too, and the kernel sends from it without copying.
@@ -50,7 +50,7 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   ssize_t send_some(std::string_view head, std::string_view body, size_t sent, int body_file);
   void refuse();
 
-  static inline thread_local ClientSocket *serving_ = nullptr;
+  static inline thread_local ClientSocket *on_this_thread = nullptr;
   Connections &all_;
   Poco::Net::SocketAddress peer_, own_;
   std::array<char, 1024> buffer_{};

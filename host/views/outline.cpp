@@ -108,25 +108,36 @@ std::vector<std::string> missing_tools(const Outline &outline, JsonView hints) {
   return missing;
 }
 
-void add_verdict(Outline &outline, JsonView hints) {
+bool has_hints_twice(JsonView card) {
+  size_t count = 0;
+  for (const JsonView extension : card["capabilities"]["extensions"].items())
+    count += extension["uri"].text() == tool_hints_uri ? 1U : 0U;
+  return count > 1;
+}
+
+void add_verdict(Outline &outline, JsonView card) {
   const size_t all = outline.count();
   const size_t worst = outline.in(ToolGroup::destroys).size();
   const size_t unstated = outline.in(ToolGroup::unstated).size();
   const size_t may_destroy = outline.count(&Judgement::may_destroy);
-  const auto missing = missing_tools(outline, hints);
+  auto missing = missing_tools(outline, tool_hints_of(card));
+  if (has_hints_twice(card)) missing.emplace_back("the tools in a second list, which a valid card cannot have");
   const std::string tools = counted(all, missing.empty() ? "tool" : "known tool");
   auto &lines = outline.verdict;
   outline.is_calm = worst + unstated + may_destroy == 0 && missing.empty();
   if (worst > 0) {
     lines.push_back(concat(worst, " of its ", tools, " can delete data or run anything."));
   } else if (outline.is_calm) {
-    lines.push_back(all == 0 ? "It has no tools."
-                             : concat("By what is stated, none of its ", tools, " can delete data or run anything."));
+    lines.emplace_back(
+        all == 0 ? "It has no tools."
+                 : "By what is stated, no tool of its own or of a connector can delete data or run anything.");
   } else {
     lines.emplace_back("This card cannot rule out that the agent deletes data or runs anything.");
   }
 
   std::vector<std::string> doubts;
+  if (const size_t outside = outline.in(ToolGroup::acts_outside).size(); outside > 0 && worst == 0)
+    doubts.push_back(counted(outside, "tool") + " can act outside or spend");
   if (may_destroy > 0)
     doubts.push_back(concat(counted(may_destroy, "tool"), may_destroy == 1 ? " changes" : " change",
                             " things and may destroy data"));
@@ -195,7 +206,7 @@ Outline outline_of(JsonView card) {
   if (outline.describes_tools) {
     add_connectors(outline, hints["connectors"]);
     add_tools(outline, hints["builtInTools"], "");
-    add_verdict(outline, hints);
+    add_verdict(outline, card);
   } else {
     outline.verdict = {
         "Not stated: this card does not say which tools the agent has, so any of them may destroy data."};

@@ -81,9 +81,11 @@ Json refresh_connectors(const Request &request) {
                                {"tools", row.tools},
                                {"reason", row.tools ? Json() : Json(row.detail)}}));
   }
-  return Json::object({{"exit", failed ? 1 : 0},
-                       {"json", std::move(entries)},
-                       {"text", total == 0 ? "No connector is enabled.\n" : table_text(table)}});
+  return Json::object(
+      {{"exit", failed ? 1 : 0},
+       {"json", std::move(entries)},
+       {"text", total == 0 ? (roster.knows_the_agents ? "No connector is enabled.\n" : "No connector is known.\n")
+                           : table_text(table)}});
 }
 
 }  // namespace cowork

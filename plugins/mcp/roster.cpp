@@ -151,8 +151,11 @@ void add_configured(const Request &request, const JsonMember &server, Index &ind
 }  // namespace
 
 Roster read_roster(const Request &request, ConnectorDetail detail) {
-  auto agents_own = request.take(request.agent().connectors(detail));
-  Roster roster{.knows_the_agents = agents_own.has_value()};
+  auto known = request.agent().connectors(detail);
+  const bool may_grow =
+      std::ranges::any_of(known.reports, [](const Report &report) { return report.message.may_pass; });
+  auto agents_own = request.take(std::move(known));
+  Roster roster{.knows_the_agents = agents_own.has_value(), .may_grow = may_grow};
   if (agents_own) roster.connectors = std::move(*agents_own);
   Index index(roster.connectors);
   add_imported(request, index);

@@ -9,6 +9,7 @@ struct Roster {
   std::vector<ConnectorDefinition> connectors;
   /// False if the agent could not tell which it has.
   bool knows_the_agents = true;
+  bool may_grow = false;  // something could not be read for a reason that may pass
 };
 
 /// Reports a warning and a gap for whatever could not be read. Starts and connects to nothing.

@@ -14,7 +14,7 @@ class SseTransport final : public HttpChannel {
       try {
         listen(exchange);
       } catch (const std::exception &) {
-        enter(Stage::over);
+        enter(Stage::over, std::nullopt, std::current_exception());
         throw;
       }
     });
@@ -24,11 +24,18 @@ class SseTransport final : public HttpChannel {
   void send(const JsonView &message) override {
     previous_ = in_background([this, before = previous_, body = compact_json(message)](HttpExchange &exchange) mutable {
       if (before.valid()) std::exchange(before, {}).wait();
-      const auto address = await_post_address();
-      if (!address) return;
-      start(exchange,
-            {.method = "POST", .address = *address, .headers = {{"Content-Type", "application/json"}}, .body = body});
-      if (exchange.status() >= 300) throw Error("it answered HTTP ", exchange.status());
+      const auto post = [&](const WebAddress &address) {
+        start(exchange,
+              {.method = "POST", .address = address, .headers = {{"Content-Type", "application/json"}}, .body = body});
+        return exchange.status() < 300;
+      };
+      // A server that names an address nearly always does so at once.
+      auto named = await_named_address(std::exchange(has_posted_, true) ? 0ms : 300ms);
+      bool is_taken = !named && endpoint().post_address && post(*endpoint().post_address);
+      if (!named && !is_taken) named = await_named_address(endpoint().post_address ? 5s : 24h);
+      if (named) is_taken = post(*named);
+      if (!is_taken && (named || endpoint().post_address))
+        throw Error("it answered a message with HTTP ", exchange.status());
       // A server that was made for a client with its own post address may answer here.
       if (!endpoint().post_address || !contains(exchange.header("Content-Type"), "json")) return;
       const std::string answer = exchange.read_all(limits::connector_message_bytes);
@@ -63,22 +70,20 @@ class SseTransport final : public HttpChannel {
     enter(Stage::addressed, std::move(address));
   }
 
-  void enter(Stage stage, std::optional<WebAddress> address = std::nullopt) {
+  void enter(Stage stage, std::optional<WebAddress> address = std::nullopt, std::exception_ptr failure = nullptr) {
     const std::scoped_lock lock(mutex_);
     stage_ = stage;
     post_address_ = std::move(address);
+    failure_ = std::move(failure);
     changed_.notify_all();
   }
 
-  /// Nothing once the stream is over.
-  std::optional<WebAddress> await_post_address() {
+  /// `patience` counts from when the stream opened.
+  std::optional<WebAddress> await_named_address(std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return stage_ >= (endpoint().post_address ? Stage::listening : Stage::addressed); });
-    // A server that names an address does so at once.
-    if (!changed_.wait_for(lock, 300ms, [&] { return stage_ >= Stage::addressed; })) {
-      stage_ = Stage::addressed;
-      post_address_ = endpoint().post_address;
-    }
+    changed_.wait(lock, [&] { return stage_ >= Stage::listening; });
+    changed_.wait_for(lock, patience, [&] { return stage_ >= Stage::addressed; });
+    if (failure_) std::rethrow_exception(failure_);
     return post_address_;
   }
 
@@ -86,6 +91,8 @@ class SseTransport final : public HttpChannel {
   std::condition_variable changed_;
   Stage stage_ = Stage::connecting;
   std::optional<WebAddress> post_address_;
+  std::exception_ptr failure_;
+  bool has_posted_ = false;  // posts take turns
   std::shared_future<void> previous_;
 };
 

@@ -83,7 +83,9 @@ Json watch_connectors(const Request &request) {
     // Even with no change: what could not be read a moment ago may be readable now.
     Deadline next_reading = Clock::now() + 30s;
     try {
-      watchers.follow(read_roster(request.watched_by(sources.watch()), ConnectorDetail::with_connections).connectors);
+      Roster roster = read_roster(request.watched_by(sources.watch()), ConnectorDetail::with_connections);
+      if (roster.may_grow) next_reading = Clock::now() + 2s;
+      watchers.follow(std::move(roster.connectors));
     } catch (const Error &error) {
       request.warn(Problem(error.what(), Remedy("the connectors stay as they were until it can be read")));
       next_reading = Clock::now() + 1s;

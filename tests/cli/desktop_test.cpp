@@ -19,6 +19,7 @@ void add_pack(const TestProfile &profile, const Path &folder, std::string_view n
 
 std::string numbered_skills(std::string_view prefix, int count) {
   std::vector<std::string> skills;
+  skills.reserve(static_cast<size_t>(count));
   for (int i = 0; i < count; ++i) skills.push_back(skill_json(concat(prefix, 100 + i)));
   return concat(R"("skills": [)", join(skills, ","), ']');
 }
@@ -105,6 +106,12 @@ TEST_CASE("a bad pack or skill costs only itself and leaves a gap") {
   CHECK(each(hints(run.json())["gaps"], "count") == "2");
   CHECK_THAT(run.errors, says("skill \"bad\": it needs \"name\"") &&
                              says("b/cowork.plugin.json is skipped: it needs \"displayName\""));
+}
+
+TEST_CASE("a pack that has code of its own is a gap") {
+  const TestProfile profile;
+  add_pack(profile, "extensions/a", "runner", R"("main": "index.js")");
+  CHECK(each(hints(profile.card())["gaps"], "subject") == "runner");
 }
 
 TEST_CASE("the 200 are chosen by source and keep their order") {

@@ -72,6 +72,7 @@ TEST_CASE("a tool is grouped by the worse of its hints and its effects") {
       {R"("readOnly": false, "destructive": null)", "Changes things t It may destroy data."},
       {R"("readOnly": null, "effects": ["reads"])", "Only reads t"},
       {R"("readOnly": true, "effects": ["from-a-later-version"])", "Not stated t"},
+      {R"("effects": ["deletes", "from-a-later-version"])", "Can delete or run anything t"},
       {R"("readOnly": null, "effects": null)", "Not stated t"},
   }));
   CAPTURE(members);
@@ -79,11 +80,12 @@ TEST_CASE("a tool is grouped by the worse of its hints and its effects") {
 }
 
 TEST_CASE("the verdict is calm only when nothing is unknown") {
-  const std::string calm = "none of its 1 tool can delete";
+  const std::string calm = "no tool of its own or of a connector can delete";
   const std::string card = card_with_tool(R"("readOnly": true)");
   CHECK_THAT(shown(card), says(calm));
   const auto [from, to, doubt] = GENERATE(table<std::string, std::string, std::string>({
       {"true", "false", "1 tool changes things and may destroy data"},
+      {"}}]}}", R"(}}, {"uri": "urn:cowork-os:agent-card:tool-hints:v1"}]}})", "the tools in a second list"},
       {"true", "null", "1 tool does not say what it does"},
       {"[], ", "null, ", "the tools of all connectors"},
       {"[], ", R"([{"name": "db", "toolsSource": "none", "tools": []}], )", "the tools of connector db"},

@@ -72,6 +72,7 @@ TEST_CASE("a local connector's command and arguments are read as CoWork reads th
       {R"("command": " run 'a b' c\\ d \"\" ")", "<><a b><c d>"},
       {R"("command": "\"ROOT/bin/my run\" x")", "<><x>"},
       {R"("command": "ROOT/bin/my run")", "<>"},
+      {R"("command": "run", "args": ["encrypted:yes"])", "<><encrypted:yes>"},
       {R"("command": "run", "args": ["${OWN}", "${OURS}", "${UNSET}", "--x=${OWN}"], "env": {"OWN": "1"})",
        "<><1><2><${UNSET}><--x=${OWN}>"},
       {R"("command": "run", "args": ["--runAsNode", "C:\\old\\connectors\\jira\\dist\\index.js"])",
@@ -92,12 +93,18 @@ TEST_CASE("a local connector's command and arguments are read as CoWork reads th
 }
 
 TEST_CASE("an SSE connector is reached at CoWork's addresses", "[threads]") {
-  const bool names_an_address = GENERATE(false, true);
+  const std::string naming = GENERATE("never", "at once", "late");
+  const bool names_an_address = naming != "never";
+  const std::string event = "event: endpoint\ndata: /named\n\n";
   std::mutex mutex;
-  std::string unsent = names_an_address ? "event: endpoint\ndata: /named\n\n" : ": hello\n\n";
+  std::string unsent = naming == "at once" ? event : ": hello\n\n";
   const MockHttp mock([&](const Heard &heard) {
     if (heard.method == "POST") {
       const std::scoped_lock lock(mutex);
+      if (names_an_address && heard.target != "/named") {
+        unsent += event;
+        return Said{404};
+      }
       if (const std::string reply = reply_to(heard.body); !reply.empty()) unsent += concat("data: ", reply, "\n\n");
       return Said{202};
     }

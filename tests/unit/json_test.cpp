@@ -10,7 +10,8 @@ namespace cowork::test {
 // A view of a temporary would dangle.
 static_assert(std::is_convertible_v<Json &, JsonView> && !std::is_convertible_v<Json, JsonView>);
 static_assert(!std::is_assignable_v<JsonView &, Json>);
-static_assert(std::is_same_v<decltype(Json()["a"]), Json> && std::is_same_v<decltype(Json().at(0)), Json>);
+static_assert(std::is_same_v<decltype(Json()["a"]), Json>);
+static_assert(std::is_same_v<decltype(Json().at(0)), Json>);
 template <typename Value>
 concept HasText = requires { std::declval<Value>().text(); };
 static_assert(HasText<Json &> && !HasText<Json>);

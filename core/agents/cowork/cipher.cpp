@@ -43,7 +43,7 @@ std::optional<std::string> open_aes_gcm(std::string_view key, std::string_view i
   return is_ready ? decrypt(cipher, ciphertext) : std::nullopt;
 }
 
-std::optional<std::string> open_os_crypt(std::string_view password, int rounds, std::string_view ciphertext) {
+std::optional<std::string> open_os_crypt(const std::string &password, int rounds, std::string_view ciphertext) {
   constexpr std::string_view salt = "saltysalt";
   const std::string iv(block_bytes, ' ');
   std::string key(block_bytes, '\0');

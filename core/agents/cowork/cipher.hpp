@@ -11,6 +11,6 @@ std::optional<std::string> open_aes_gcm(std::string_view key, std::string_view i
                                         std::string_view ciphertext);
 
 /// Chromium's OSCrypt. Only the padding is checked, and that of a wrong password passes once in 256 times.
-std::optional<std::string> open_os_crypt(std::string_view password, int rounds, std::string_view ciphertext);
+std::optional<std::string> open_os_crypt(const std::string &password, int rounds, std::string_view ciphertext);
 
 }  // namespace cowork::cowork_os

@@ -73,6 +73,9 @@ void check_manifest(JsonView manifest) {
   if (!manifest["description"].is_string()) throw Error("it needs \"description\", as text");
   if (!is_one_of(manifest["type"].text(), {"pack", "channel", "tool", "provider", "integration"}))
     throw Error("its \"type\" must be pack, channel, tool, provider or integration");
+  constexpr std::array contents = {"skills", "skillDirectories", "agentRoles", "connectors", "slashCommands", "main"};
+  if (std::ranges::all_of(contents, [&](const char *key) { return manifest[key].is_null(); }))
+    throw Error("it needs one of ", join(contents, ", "));
 }
 
 std::string_view why_not_for(const Installation &installation, JsonView manifest) {
@@ -129,8 +132,9 @@ Json manifest_for(JsonView entry, const Path &pack_folder, const Watch &watch) {
 
 class PackReader {
  public:
-  PackReader(const Installation &installation, const Switches &switches, const Watch &watch, std::vector<Skill> &skills)
-      : installation_(installation), switches_(switches), watch_(watch), skills_(skills) {}
+  PackReader(const Installation &installation, const Switches &switches, const Watch &watch,
+             Known<std::vector<Skill>> &known)
+      : installation_(installation), switches_(switches), watch_(watch), known_(known) {}
 
   void read_folder(const Path &folder, SkillRank rank) {
     watch_(folder);
@@ -152,7 +156,7 @@ class PackReader {
     } catch (const Error &error) {
       skill.mark_broken(
           Problem(skill.id.empty() ? "" : concat("skill \"", clip(skill.id, 120), "\": "), error.problem()));
-      skills_.push_back(std::move(skill));
+      known_.value->push_back(std::move(skill));
     }
   }
 
@@ -171,6 +175,11 @@ class PackReader {
     if (pack.left_off.empty() && !names_.emplace(name).second) pack.leave_off("an earlier pack has the same name");
     if (has_switches) pack.leave_off(switches_.why_off(name));
     pack.is_unloaded = !pack.left_off.empty();
+    if (!pack.is_unloaded && !manifest["main"].is_null()) {
+      known_.lacks({"This plugin pack has code of its own, which CoWork runs, and which may do anything.", pack.pack},
+                   Problem(pack.path, ": CoWork runs this pack's code, and we cannot tell what it does",
+                           Remedy("read it, or remove the pack")));
+    }
 
     for (const std::string_view list : {"skills", "skillDirectories"}) {
       for (const JsonView entry : manifest[list].items()) {
@@ -179,7 +188,7 @@ class PackReader {
           const Json made = list == "skills" ? Json() : manifest_for(entry, folder, watch_);
           skill.take_manifest(made.is_null() ? entry : JsonView(made),
                               switches_.states["skills"][name][skill.id].boolean());
-          skills_.push_back(std::move(skill));
+          known_.value->push_back(std::move(skill));
         });
       }
     }
@@ -188,7 +197,7 @@ class PackReader {
   const Installation &installation_;
   const Switches &switches_;
   const Watch &watch_;
-  std::vector<Skill> &skills_;
+  Known<std::vector<Skill>> &known_;
   std::set<std::string> names_;
 };
 
@@ -198,7 +207,7 @@ Known<std::vector<Skill>> read_pack_skills(const Path &profile, const Installati
                                            const std::optional<Settings> &settings, const Watch &watch) {
   Known<std::vector<Skill>> known{std::vector<Skill>()};
   const Switches switches = read_switches(profile, settings, watch, known);
-  PackReader reader(installation, switches, watch, *known.value);
+  PackReader reader(installation, switches, watch, known);
   if (!installation.resources.empty())
     reader.read_folder(installation.resources / "plugin-packs", SkillRank::bundled_pack);
   const std::string_view organisations = trim(switches.policies["general"]["orgPluginDir"].text());

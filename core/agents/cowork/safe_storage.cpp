@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/base64.hpp"
+#include "base/text.hpp"
 #include "cipher.hpp"
 
 namespace cowork::cowork_os {
@@ -47,6 +48,10 @@ std::string open_by_password(const SafeStorage &storage, std::string_view blob,
 }
 
 }  // namespace
+
+bool SafeStorage::has_sealed(std::string_view base64) {
+  return !base64.empty() && is_one_of(from_base64(base64).value_or("").substr(0, 3), {"v10", "v11", "ck1"});
+}
 
 std::string SafeStorage::open(std::string_view base64,
                               const std::function<bool(std::string_view)> &is_plausible) const {

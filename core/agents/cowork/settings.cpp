@@ -100,7 +100,8 @@ Json Settings::unseal(const StoredRow &row) const {
 
 Json Settings::with_strings_opened(JsonView value) const {
   constexpr std::string_view mark = "encrypted:";
-  if (value.text().starts_with(mark)) return open_by_keychain(value.text().substr(mark.size()), is_utf8);
+  const std::string_view rest = value.text().starts_with(mark) ? value.text().substr(mark.size()) : "";
+  if (SafeStorage::has_sealed(rest)) return open_by_keychain(rest, is_utf8);
   return with_each_part(value, [&](JsonView part) { return with_strings_opened(part); });
 }
 
