@@ -23,7 +23,7 @@ target_link_libraries(cowork_setup PUBLIC cowork_base)
 
 # Shared, so that the host and the plugins open a database and derive each key once.
 cowork_layer(agents SHARED EXCEPT agents/cowork/keyring/module.cpp)
-target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net boost_dll)
+target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net PkgConfig::yaml boost_dll)
 set_target_properties(cowork_agents PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_options(cowork_agents PRIVATE LINKER:-Bsymbolic-functions)
 cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})

@@ -26,7 +26,7 @@ if(COWORK_FUZZ)
   target_link_options(cowork-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp mcp/*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp agents/*.cpp mcp/*_test.cpp)
 add_executable(cowork-tests support/main.cpp support/mock_http.cpp ${sources})
 target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_card estimator-parts model-pricing-parts
   Poco::NetSSL OpenSSL::SSL Catch2::Catch2)

@@ -2,16 +2,27 @@
 
 #include "agents/connector.hpp"
 #include "agents/effects.hpp"
+#include "agents/front_matter.hpp"
 #include "agents/known.hpp"
 #include "agents/model_choice.hpp"
+#include "agents/permissions.hpp"
 #include "agents/skill.hpp"
 #include "agents/task.hpp"
+#include "base/stamp.hpp"
 
 namespace cowork {
 
 /// What the card says where the config does not. All but the description may be empty.
 struct Identity {
   std::string name, description, version, documentation_url;
+};
+
+/// How an agent reads a folder of SKILL.md files, in place of our own rules.
+struct SkillConvention {
+  int depth = 1;                // of the skills' folders, or of the commands'
+  bool is_of_commands = false;  // each .md file is one, and a/b.md has the id a:b
+  /// Is given the skill with its folder's name and its header's description. It settles the rest.
+  std::function<void(Skill &, const FrontMatter &, const Watch &)> judge;
 };
 
 struct SkillSource {
@@ -22,6 +33,8 @@ struct SkillSource {
   bool must_exist = true;
   bool beats_config = false;  // its skills replace those of the config's `dirs`
   SkillRank rank = SkillRank::own;
+  std::optional<SkillConvention> convention;
+  std::vector<Skill> given;  // with no folder: those that ship inside the program
 };
 
 struct BuiltInTool {
@@ -34,12 +47,8 @@ struct BuiltInTool {
   bool is_on = true;
 };
 
-struct Permissions {
-  std::string mode;  // in the agent's own word
-};
-
-/// How much of each connector a caller needs. Only the last may be slow, or hold secrets.
-enum class ConnectorDetail : uint8_t { enabled_only, with_disabled, with_connections };
+/// How much of each connector a caller needs. Only the last two may be slow, or hold secrets.
+enum class ConnectorDetail : uint8_t { enabled_only, with_disabled, as_written, with_connections };
 
 /// An agent can give out a card by itself, by a setting that is not ours to change.
 struct OwnPublishing {
@@ -67,6 +76,7 @@ class Agent {
   /// The skills that come in its own kind of package. They replace those of every source.
   [[nodiscard]] virtual Known<std::vector<Skill>> pack_skills() const { return {}; }
   [[nodiscard]] virtual Known<Permissions> permissions() const { return {}; }
+  [[nodiscard]] virtual std::vector<NotableSetting> notable_settings() const { return {}; }
   [[nodiscard]] virtual Known<ModelChoice> model() const { return {}; }
   /// Files in which the agent keeps prices. They need not exist.
   [[nodiscard]] virtual std::vector<Path> price_catalogs() const { return {}; }

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "agents/origin.hpp"
 #include "agents/tool_filter.hpp"
 #include "agents/tool_list.hpp"
 #include "agents/variables.hpp"
@@ -10,14 +11,6 @@
 #include "setup/report.hpp"
 
 namespace cowork {
-
-/// Where something is defined.
-struct Origin {
-  Path file;
-  int line = 0;  // 0 if it is not known
-
-  [[nodiscard]] std::string text() const { return line > 0 ? concat(file, ':', line) : file.native(); }
-};
 
 /// How to reach a connector, as written: variables are not filled in, and secrets are included.
 struct Connection {
@@ -62,14 +55,16 @@ struct ConnectorDefinition {
   Path merged_from;  // another file that gave a part of it
   Path project;      // empty if it is there in every project
   bool enabled = true;
-  bool starts_only_if_named = false;  // its user tried to switch it off, in a way that may not count
-  std::string held_back;              // why it must not be started for now
+  std::string_view starts_only_if_named;  // why it does; empty if it starts with the rest
+  std::string held_back;                  // why it must not be started for now
 
   /// An agent gives only its transport, unless it is asked for ConnectorDetail::with_connections.
   Connection connection;
   std::string fingerprint;
-  std::string place_mark;     // tells an imported one from a namesake with the same command in another file or project
-  bool has_settings = false;  // env or headers, which the fingerprint leaves out
+  std::string place_mark;  // tells an imported one from a namesake with the same command in another file or project
+  bool is_stored_by_place = false;  // its namesakes in other projects keep their own lists
+  Json other_keys;                  // those of its entry that are not about the connection
+  bool has_settings = false;        // env or headers, which the fingerprint leaves out
 
   std::optional<ToolList> given_list;  // from the agent or a tools_file
   bool has_broken_list = false;

@@ -16,6 +16,8 @@ struct Skill {
   std::string path;
   std::string folder_name;  // if that is not its id, because another skill has it too
   SkillRank rank = SkillRank::own;
+  /// What it does to an earlier skill with its id. Within one source, ours is a mistake.
+  enum class Namesakes : uint8_t { clash, are_replaced, stay } namesakes = Namesakes::clash;
 
   std::string left_off;      // why it is not on the card; empty if it is
   bool is_unloaded = false;  // the agent never loads it, so it does not replace one with its id
@@ -27,6 +29,12 @@ struct Skill {
   }
   [[nodiscard]] bool is_broken() const { return !fault.empty(); }
   void mark_broken(Problem problem);
+  /// Its agent passes over it, though its author believes otherwise.
+  void mark_ignored(Problem problem) {
+    leave_off(problem.cause);
+    warning = std::move(problem);
+    is_unloaded = true;
+  }
 
   /// Throws if it lacks a member. A `switched_on` beats the manifest's own `enabled`.
   void take_manifest(JsonView manifest, std::optional<bool> switched_on = std::nullopt);

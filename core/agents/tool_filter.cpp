@@ -7,12 +7,13 @@
 
 namespace cowork {
 
-bool ToolFilter::shows(const std::string &tool) const {
+bool ToolFilter::shows(const std::string &tool, const ToolRisk &hints) const {
   const auto last = std::find_if(rules.rbegin(), rules.rend(), [&](const Rule &rule) {
     return glob_fits(rule.glob, rule.prefix.empty() ? tool : rule.prefix + as_identifier(tool));
   });
-  return last == rules.rend() || last->shows ||
-         std::ranges::any_of(alternatives, [&](const ToolFilter &other) { return other.shows(tool); });
+  const auto is_shown_by = [&](const ToolFilter &other) { return other.shows(tool, hints); };
+  const bool is_shown = last != rules.rend() ? last->shows : !hides_unless_read_only || hints.read_only == true;
+  return (is_shown || std::ranges::any_of(alternatives, is_shown_by)) && std::ranges::all_of(conditions, is_shown_by);
 }
 
 std::string glob_for(std::string_view text, std::string_view wildcards) {

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "agents/tool_risk.hpp"
+
 namespace cowork {
 
 /// Which of a connector's tools its client hides from the agent.
@@ -19,8 +21,11 @@ struct ToolFilter {
   std::vector<Rule> rules;
   /// The same server's filters in other projects, or for other subagents. A tool that any of them shows is shown.
   std::vector<ToolFilter> alternatives;
+  /// Further filters, each of which must show a tool too.
+  std::vector<ToolFilter> conditions;
+  bool hides_unless_read_only = false;  // where no rule fits
 
-  [[nodiscard]] bool shows(const std::string &tool) const;
+  [[nodiscard]] bool shows(const std::string &tool, const ToolRisk &hints) const;
   bool operator==(const ToolFilter &) const = default;
 };
 

@@ -15,13 +15,14 @@ int harm_of(const ToolRisk &hints) {
 
 }  // namespace
 
-Json ToolList::to_json() const {
+Json ToolList::to_json(bool with_descriptions) const {
   Json entries = Json::array();
-  for (const auto &[name, hints, is_repeated] : tools) {
+  for (const auto &[name, hints, is_repeated, description] : tools) {
     Json entry = Json::object({{"name", name}});
     if (hints.read_only) entry.add("readOnlyHint", hints.read_only);
     if (hints.destructive) entry.add("destructiveHint", hints.destructive);
     if (is_repeated) entry.add("repeated", true);
+    if (with_descriptions) entry.add("description", description);
     entries.push(std::move(entry));
   }
   return Json::object(
@@ -35,7 +36,8 @@ ToolList ToolList::from_json(JsonView stored) {
   list.tools.reserve(stored["tools"].size());
   for (const JsonView tool : stored["tools"].items()) {
     if (!tool["name"].text().empty())
-      list.tools.push_back({tool["name"].string(), stated_risk(tool), tool["repeated"].is_true()});
+      list.tools.push_back(
+          {tool["name"].string(), stated_risk(tool), tool["repeated"].is_true(), tool["description"].string()});
   }
   return list;
 }
@@ -55,7 +57,9 @@ void ToolListBuilder::add(JsonView definition) {
   }
   const ToolRisk hints = stated_risk(definition["annotations"]);
   const auto [named, is_new] = by_name_.try_emplace(name, Named{list_.tools.size()});
-  if (is_new) list_.tools.push_back({name, hints});
+  if (is_new)
+    list_.tools.push_back(
+        {name, hints, false, std::string(definition["description"].text().substr(0, limits::tool_description_bytes))});
   named->second.definitions.insert(canonical + '}');
   ToolList::Tool &tool = list_.tools[named->second.position];
   tool.is_repeated = named->second.definitions.size() > 1;

@@ -13,6 +13,7 @@ struct ToolList {
     std::string name;
     ToolRisk hints;            // as stated
     bool is_repeated = false;  // with another definition
+    std::string description;   // its start. It is never cached, and is stored apart
   };
   std::vector<Tool> tools;
   std::string digest;
@@ -21,7 +22,7 @@ struct ToolList {
   bool may_be_older = false;  // that is only a file's time, which a copy or a checkout renews
 
   /// As state format 1 has it.
-  [[nodiscard]] Json to_json() const;
+  [[nodiscard]] Json to_json(bool with_descriptions = false) const;
   static ToolList from_json(JsonView stored);
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace cowork {
 
@@ -33,6 +34,21 @@ Environment minimal_environment(const std::vector<std::string> &also) {
     if (const char *value = std::getenv(name.c_str())) kept.emplace(name, value);
   }
   return kept;
+}
+
+Environment parse_env_file(std::string_view text) {
+  Environment variables;
+  for (std::string_view line : split(without_bom(text), '\n')) {
+    line = trim(line);
+    if (line.starts_with("export ")) line.remove_prefix(7);
+    const size_t equals = line.find('=');
+    if (line.starts_with('#') || equals == std::string_view::npos) continue;
+    const std::string_view value = trim(line.substr(equals + 1));
+    const size_t closing = value.find_first_of("\"'") == 0 ? value.rfind(value.front()) : 0;
+    variables[std::string(trim(line.substr(0, equals)))] =
+        closing > 0 ? value.substr(1, closing - 1) : trim(value.substr(0, value.find(" #")));
+  }
+  return variables;
 }
 
 Path home_folder() { return environment_variable("HOME"); }

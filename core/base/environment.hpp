@@ -19,6 +19,9 @@ Environment whole_environment();
 /// What any program needs to run, which holds no credentials, and the variables in `also`.
 Environment minimal_environment(const std::vector<std::string> &also = {});
 
+/// NAME=value lines, as in a .env file.
+Environment parse_env_file(std::string_view text);
+
 /// Empty if unknown.
 Path home_folder();
 

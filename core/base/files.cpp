@@ -165,6 +165,8 @@ bool is_folder(const Path &path) {
   return std::filesystem::is_directory(path, ignored);
 }
 
+bool lies_in(const Path &inner, const Path &outer) { return std::ranges::mismatch(outer, inner).in1 == outer.end(); }
+
 std::optional<Path> git_root(Path folder) {
   for (; !is_present(folder / ".git"); folder = folder.parent_path()) {
     if (!folder.has_relative_path()) return std::nullopt;

@@ -52,6 +52,9 @@ std::optional<std::vector<FolderEntry>> list_folder(const Path &folder);
 bool is_present(const Path &path);
 bool is_folder(const Path &path);
 
+/// By their spelling alone. A folder lies in itself.
+bool lies_in(const Path &inner, const Path &outer);
+
 /// The nearest folder that has a .git, from `folder` up.
 std::optional<Path> git_root(Path folder);
 

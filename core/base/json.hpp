@@ -183,6 +183,14 @@ struct Json::Field {
 /// `parent` extended by one step, as an RFC 6901 pointer.
 std::string json_pointer(std::string_view parent, std::string_view key);
 
+/// Objects are merged key by key. Of anything else, `higher` stands.
+inline Json merged(JsonView lower, JsonView higher) {
+  if (!lower.is_object() || !higher.is_object()) return higher;
+  Json result = lower;
+  for (const auto [key, value] : higher.members()) result.set(key, merged(lower[key], value));
+  return result;
+}
+
 inline Json without_member(JsonView object, std::string_view name) {
   Json rest = Json::object();
   for (const auto [key, value] : object.members()) {

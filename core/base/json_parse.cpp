@@ -20,7 +20,8 @@ using rapidjson::SizeType;
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses a handler's names.
 class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
  public:
-  Guard(Document &document, const JsonReading &reading) : document_(document), reading_(reading) {}
+  Guard(Document &document, const JsonReading &reading, const char *start)
+      : document_(document), reading_(reading), start_(start) {}
   [[nodiscard]] const std::string &fault() const { return fault_; }
   [[nodiscard]] bool saw_repeated_key() const { return saw_repeated_key_; }
 
@@ -42,6 +43,7 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
   bool Key(const char *text, SizeType size, bool /*copy*/) {
     if (skipped_at_ > 0) return true;
     path_.back() = {text, size};
+    if (reading_.on_key) reading_.on_key(path_, static_cast<size_t>(text - start_));
     if (reading_.wants && !reading_.wants(path_)) {
       skipped_at_ = depth_;
       return true;
@@ -104,6 +106,7 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
 
   Document &document_;
   const JsonReading &reading_;
+  const char *start_;
   int depth_ = 0;
   int skipped_at_ = 0;  // the depth of the member that is being skipped, if one is
   size_t values_ = 0;
@@ -181,14 +184,20 @@ Json parse_json(std::string_view text, const JsonReading &reading) {
   if (reading.syntax != JsonSyntax::strict) replace_lone_surrogates(scratch);
   rapidjson::InsituStringStream stream(scratch.data());
   Document document;
-  Guard guard(document, reading);
+  Guard guard(document, reading, scratch.data());
   rapidjson::ParseResult result;
   auto generate = [&](Document &) {
     constexpr unsigned strict = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
-    constexpr unsigned relaxed = strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
+    constexpr unsigned commented = strict | rapidjson::kParseCommentsFlag;
     rapidjson::Reader reader;
-    result = reading.syntax == JsonSyntax::with_comments ? reader.Parse<relaxed>(stream, guard)
-                                                         : reader.Parse<strict>(stream, guard);
+    if (reading.syntax == JsonSyntax::with_comments) {
+      result = reader.Parse < commented | rapidjson::kParseTrailingCommasFlag > (stream, guard);
+    } else if (reading.syntax == JsonSyntax::with_only_comments) {
+      result = reader.Parse<commented>(stream, guard);
+    } else {
+      result = reader.Parse<strict>(stream, guard);
+    }
+    if (reading.stops_after_value && result.Code() == rapidjson::kParseErrorDocumentRootNotSingular) result.Clear();
     return !result.IsError();
   };
   document.Populate(generate);

@@ -15,6 +15,7 @@ enum class JsonSyntax : uint8_t {
   foreign,
   /// The same, with comments and trailing commas.
   with_comments,
+  with_only_comments,
 };
 
 struct JsonReading {
@@ -22,6 +23,9 @@ struct JsonReading {
   int max_depth = limits::json_depth;
   /// Is given the keys that lead to each member. One that it refuses is checked, but not kept.
   std::function<bool(std::span<const std::string_view> keys)> wants;
+  /// Hears of each member that `wants` is asked about, and where its key starts, not counting a byte order mark.
+  std::function<void(std::span<const std::string_view> keys, size_t offset)> on_key;
+  bool stops_after_value = false;  // what follows the first value is not looked at
 };
 
 /// The only way text becomes JSON here. RapidJSON alone crashes on deep nesting, misreads some

@@ -36,6 +36,10 @@ inline constexpr int plugin_reply_depth = 56;
 inline constexpr size_t plugin_messages = 100;
 
 inline constexpr size_t import_bytes = 32 * mib;
+inline constexpr size_t agent_state_bytes = 256 * mib;
+inline constexpr size_t digest_entries = 2000;
+inline constexpr size_t digest_bytes = 32 * mib;
+inline constexpr size_t tool_description_bytes = 2000;
 inline constexpr size_t connectors = 1000;
 inline constexpr size_t connector_tools = 10'000;
 inline constexpr size_t connector_pages = 1000;

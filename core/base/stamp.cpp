@@ -14,19 +14,8 @@ namespace {
 
 int64_t epoch_ms(const timespec &time) { return time.tv_sec * 1000 + time.tv_nsec / 1'000'000; }
 
-}  // namespace
-
-std::optional<int64_t> written_at_ms(const Path &path) {
-  struct stat status{};
-  return stat(path.c_str(), &status) == 0 ? std::optional(epoch_ms(status.st_mtim)) : std::nullopt;
-}
-
-Stamp stamp_of(const char *path) {
-  struct stat status{};
-  if (stat(path, &status) != 0) return -errno;
-
+Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
   // SQLite moves the change time of a -wal whenever root merely reads the database.
-  const bool is_sqlite_log = std::string_view(path).ends_with("-wal");
   const timespec &changed = is_sqlite_log ? status.st_mtim : status.st_ctim;
 
   // File times move in ticks, so a second edit can leave them as they were. So a young file's stamp
@@ -43,6 +32,23 @@ Stamp stamp_of(const char *path) {
       whole(changed.tv_nsec), whole(age_step)};
   return static_cast<Stamp>(
       std::hash<std::string_view>()({reinterpret_cast<const char *>(facts.data()), sizeof facts}));
+}
+
+}  // namespace
+
+std::optional<int64_t> written_at_ms(const Path &path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? std::optional(epoch_ms(status.st_mtim)) : std::nullopt;
+}
+
+Stamp stamp_of(const char *path) {
+  struct stat status{};
+  return stat(path, &status) == 0 ? stamp_from(status, std::string_view(path).ends_with("-wal")) : -errno;
+}
+
+Stamp stamp_of(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 ? stamp_from(status, false) : -errno;
 }
 
 bool Dependencies::changed() const {

@@ -13,6 +13,7 @@ namespace cowork {
 /// Changes when the file or folder does, or comes, or goes.
 using Stamp = int64_t;
 Stamp stamp_of(const char *path);
+Stamp stamp_of(int descriptor);
 
 /// When it was last written, in epoch milliseconds. Nothing if it is not there.
 std::optional<int64_t> written_at_ms(const Path &path);

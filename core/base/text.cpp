@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 namespace cowork {
@@ -52,6 +53,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     parts.push_back(text.substr(0, end));
   }
   return parts;
+}
+
+bool is_after(std::string_view release, std::string_view other) {
+  const auto plain = [](std::string_view version) {
+    return std::string(version.substr(0, version.find_first_of("-+")));
+  };
+  return release.empty() || strverscmp(plain(release).c_str(), plain(other).c_str()) > 0;
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {

@@ -21,6 +21,13 @@ std::string paths_text(const std::vector<Path> &paths) {
   return join(std::vector<std::string>(paths.begin(), paths.end()), " or ");
 }
 
+std::string listed(std::vector<std::string> names) {
+  if (names.size() < 2) return join(names, "");
+  const std::string last = std::move(names.back());
+  names.pop_back();
+  return concat(join(names, ", "), " and ", last);
+}
+
 std::string fixed_text(double number, int decimals) {
   // printf alone rounds an exact half to even.
   const double scale = std::pow(10.0, decimals);

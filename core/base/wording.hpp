@@ -15,6 +15,8 @@ std::string counted(size_t count, std::string_view noun);
 std::string size_text(size_t bytes);
 /// "a or b".
 std::string paths_text(const std::vector<Path> &paths);
+/// "a, b and c".
+std::string listed(std::vector<std::string> names);
 std::string fixed_text(double number, int decimals);
 
 /// Two decimals from one dollar up, else four.

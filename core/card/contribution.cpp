@@ -68,9 +68,11 @@ void check_section(Contribution &contribution) {
   if (section == "extension" && !is_absolute_uri(uri)) {
     contribution.fail("its extension has no URI",
                       "an extension needs an extensionUri, such as https://example.com/my-extension/v1");
-  } else if (ascii_lower(uri).starts_with("urn:cowork-os:")) {
-    contribution.fail("its extension URI is reserved",
-                      "the prefix urn:cowork-os: is reserved; choose an extensionUri of your own");
+  } else if (ascii_lower(uri).starts_with("urn:cowork-os:") ||
+             (is_one_of(uri, {permissions_uri, details_uri}) && !contribution.plugin.is_bundled())) {
+    contribution.fail(
+        "its extension URI is reserved",
+        "the prefix urn:cowork-os: and our own extensions are reserved; choose an extensionUri of your own");
   } else if (!contribution.reply.is_null()) {
     const auto violations = section_schema(section).violations(contribution.reply);
     if (violations.empty()) return;

@@ -1,6 +1,7 @@
 #include "card/diff.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "agents/effects.hpp"
@@ -8,6 +9,7 @@
 #include "base/json_write.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "card/pairing.hpp"
 #include "card/schemas.hpp"
 #include "card/tool_group.hpp"
 
@@ -39,29 +41,7 @@ bool is_a2a_default(JsonView value) {
   return value.is_null() || ((value.is_array() || value.is_object()) && value.size() == 0);
 }
 
-/// Calls `visit(identity, before, after)` for each entry of either list; one side may be absent.
-/// Entries that repeat an identity pair up in order, so none can hide behind another.
-template <typename Visit>
-void pair_entries(JsonView before, JsonView after, std::string_view key, const Visit &visit) {
-  std::unordered_map<std::string_view, std::vector<size_t>> unpaired;
-  for (size_t i = before.is_array() ? before.size() : 0; i-- > 0;) unpaired[before.at(i)[key].text()].push_back(i);
-  std::vector<bool> paired(before.size());
-  for (const JsonView entry : after.items()) {
-    auto &candidates = unpaired[entry[key].text()];
-    JsonView old;
-    if (!candidates.empty()) {
-      old = before.at(candidates.back());
-      paired[candidates.back()] = true;
-      candidates.pop_back();
-    }
-    visit(entry[key].text(), old, entry);
-  }
-  for (size_t i = 0; before.at(i).exists(); ++i) {
-    if (!paired[i]) visit(before.at(i)[key].text(), before.at(i), JsonView());
-  }
-}
-
-/// The same for the members of two objects, where they differ.
+/// Calls `visit(key, before, after)` for the members of two objects that differ.
 template <typename Visit>
 void differing_members(JsonView before, JsonView after, std::initializer_list<std::string_view> except,
                        const Visit &visit) {
@@ -100,16 +80,21 @@ class Differ {
  public:
   std::vector<Change> compare(JsonView before, JsonView after) && {
     old_is_agents_own_ = is_agents_own_card(before, tool_hints_of(before));
-    size_t hints_entries = 0;
+    std::set<std::string_view> seen;
+    changes_ = diff_permissions(params_of(before, permissions_uri), params_of(after, permissions_uri));
+    std::ranges::move(diff_details(params_of(before, details_uri), params_of(after, details_uri)),
+                      std::back_inserter(changes_));
     tool_hints(tool_hints_of(before), tool_hints_of(after));
     access(before, after);
     pair_entries(before["skills"], after["skills"], "id",
                  [&](auto id, JsonView old, JsonView now) { entry(concat("skill ", id), old, now); });
     pair_entries(before["capabilities"]["extensions"], after["capabilities"]["extensions"], "uri",
                  [&](auto uri, JsonView old, JsonView now) {
-                   if (uri == tool_hints_uri && now.exists() && ++hints_entries > 1)
+                   const bool is_ours = is_one_of(uri, {tool_hints_uri, permissions_uri, details_uri});
+                   if (is_ours && now.exists() && !seen.insert(uri).second)
                      add(true, concat("extension ", uri), "is on the card twice");
-                   entry(concat("extension ", uri), old, now, {uri == tool_hints_uri ? "params" : "uri"});
+                   if (!is_ours || uri == tool_hints_uri)
+                     entry(concat("extension ", uri), old, now, {is_ours ? "params" : "uri"});
                  });
     members("capabilities", before["capabilities"], after["capabilities"], {"extensions"});
     members("card", before, after, {"signatures", "skills", "capabilities", "supportedInterfaces", "securitySchemes"});

@@ -1,6 +1,7 @@
 #include "card/merge.hpp"
 
 #include <map>
+#include <set>
 #include <unordered_set>
 
 #include "base/limits.hpp"
@@ -89,6 +90,9 @@ class Merger {
     if (const auto violations = card_schema().violations(card); !violations.empty()) {
       throw Error("the merged card breaks the A2A schema:", violations_text(violations));
     }
+    // A fault in an agent's file bears on several sections.
+    std::set<Report> said;
+    std::erase_if(reports_, [&](const Report &report) { return !said.insert(report).second; });
     return {std::move(card), std::move(reports_)};
   }
 
@@ -147,7 +151,8 @@ class Merger {
   }
 
   void note_no_answer(const Contribution &part) {
-    if (!part.gaps.empty()) return;
+    // Our own extension is optional, and says nothing by being absent.
+    if (!part.gaps.empty() || (part.plugin.is_bundled() && part.section() == "extension")) return;
     add_gap(part.section(), part.plugin.id, {"The plugin could not tell."});
     warn("plugin ", part.plugin.id, " could not tell what belongs in ", part.section());
   }

@@ -6,6 +6,7 @@
 #include "embedded/connectors_schema.hpp"
 #include "embedded/extension_schema.hpp"
 #include "embedded/model_schema.hpp"
+#include "embedded/permissions_schema.hpp"
 #include "embedded/skills_schema.hpp"
 #include "embedded/tool_hints_schema.hpp"
 
@@ -21,6 +22,7 @@ const Schema &compiled() {
 }  // namespace
 
 const Schema &card_schema() { return compiled<embedded::card_schema>(); }
+const Schema &permissions_schema() { return compiled<embedded::permissions_schema>(); }
 const Schema &tool_hints_schema() { return compiled<embedded::tool_hints_schema>(); }
 
 const Schema &section_schema(std::string_view section) {
@@ -31,8 +33,8 @@ const Schema &section_schema(std::string_view section) {
   return compiled<embedded::extension_schema>();
 }
 
-JsonView tool_hints_of(JsonView card) {
-  return card["capabilities"]["extensions"].find("uri", tool_hints_uri)["params"];
+JsonView params_of(JsonView card, std::string_view uri) {
+  return card["capabilities"]["extensions"].find("uri", uri)["params"];
 }
 
 std::string gap_text(JsonView gap) {

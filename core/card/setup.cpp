@@ -27,7 +27,7 @@ Setup load_setup(const GlobalOptions &options, const Watch &watch, std::string_v
   std::vector<PluginFolder> folders = {bundled_folder()};
   for (const std::string &folder : options.values("plugin-dir"))
     folders.push_back({resolve_path(folder, {}), PluginOrigin::plugin_dir});
-  if (!places.profile.empty()) folders.push_back({places.profile / "cowork-host/plugins", PluginOrigin::profile});
+  if (!places.plugins_dir.empty()) folders.push_back({places.plugins_dir, PluginOrigin::profile});
   Discovery found = discover_plugins(folders, watch);
 
   Setup setup{std::move(places), std::move(config), std::move(found.plugins), std::move(found.warnings)};

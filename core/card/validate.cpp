@@ -44,8 +44,10 @@ class Validator {
     const JsonView extensions = card["capabilities"]["extensions"];
     check_unique(extensions, "uri", "/capabilities/extensions");
     for (size_t i = 0; extensions.at(i).exists(); ++i) {
-      if (extensions.at(i)["uri"].text() == tool_hints_uri)
-        check_tool_hints(extensions.at(i)["params"], concat("/capabilities/extensions/", i, "/params"));
+      const std::string pointer = concat("/capabilities/extensions/", i, "/params");
+      if (extensions.at(i)["uri"].text() == tool_hints_uri) check_tool_hints(extensions.at(i)["params"], pointer);
+      if (extensions.at(i)["uri"].text() == permissions_uri)
+        check(permissions_schema(), extensions.at(i)["params"], pointer);
     }
     return std::move(result_);
   }

@@ -82,7 +82,7 @@ class JobRun {
   Json call(const cowork_plugin_api &api, std::string_view method, std::string_view request) {
     stage_ = "it failed";
     const Reply reply = call_plugin(api, method, request, services_);
-    if (reply.status == COWORK_NO_SUCH_METHOD && method == "diagnose") return Json::array();
+    if (reply.status == COWORK_NO_SUCH_METHOD && is_one_of(method, {"diagnose", "details"})) return Json::array();
     if (reply.status == COWORK_NO_SUCH_METHOD) throw Error("it has no method \"", method, '"');
     if (reply.status != COWORK_DONE)
       throw Error(errors_.empty() ? "it failed without saying why" : join(errors_, "; "));

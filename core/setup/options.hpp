@@ -18,11 +18,13 @@ struct GlobalOption {
 
 /// The options of every command. Parsing, help, completion, the manual and children all go by this table.
 inline constexpr auto global_option_table = std::to_array<GlobalOption>({
+    {"agent", "ID", "cowork, claude-code, codex or gemini-cli; by default CoWork, or the only one found"},
+    {"project", "DIR", "Where the agent would be started; this folder by default"},
     {"user-data-dir", "DIR", "CoWork's data folder, or any folder with skills/ and a config", "COWORK_USER_DATA_DIR"},
     {"profile", "ID", "A named CoWork profile in that folder", "COWORK_PROFILE COWORK_PROFILE_ID"},
     {"cowork-dir", "DIR", "CoWork's installation; found from `cowork` on PATH by default"},
-    {"config", "FILE", "Instead of cowork-host/config.toml in the profile"},
-    {"state-dir", "DIR", "Instead of cowork-host/state in the profile"},
+    {"config", "FILE", "Instead of the agent's usual config.toml"},
+    {"state-dir", "DIR", "Instead of the agent's usual state folder"},
     {.name = "plugin-dir", .value = "DIR", .help = "Another folder of plugins; may be repeated", .repeatable = true},
     {"strict", "", "Exit 1 if there was a warning"},
     {"help", "", "Show help"},
@@ -41,6 +43,7 @@ class GlobalOptions {
   /// Passes over an option that is not global.
   void add(std::string_view name, std::string value);
   void set(Name option, std::string value) { given_[option.row.name] = {std::move(value)}; }
+  void forget(Name option) { given_.erase(option.row.name); }
 
   /// From the command line, or else from its variables. Empty if neither has it.
   [[nodiscard]] std::string value(Name option) const;

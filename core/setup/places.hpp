@@ -12,11 +12,16 @@ struct Places {
   std::string installed_version;
   bool may_use_keychain = false;
   Path config_file, state_dir;
+  Path plugins_dir;  // of the user's own; only the host needs it
 
   [[nodiscard]] StateFolder state() const { return {state_dir, profile}; }
   /// A path as written in the config.
   [[nodiscard]] Path config_path(std::string_view written) const {
     return resolve_path(written, config_file.parent_path());
+  }
+  /// What a command in a remedy needs, to be about this agent. With no option, one with a profile or a config is meant.
+  [[nodiscard]] std::string agent_option() const {
+    return agent == "cowork" || agent == "described" ? "" : " --agent " + agent;
   }
 
   /// The members of a plugin's request that say this.

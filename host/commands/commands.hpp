@@ -8,9 +8,11 @@ namespace cowork {
 std::vector<Command> host_commands();
 
 /// This profile's card, signed if it has a key. Prints the warnings that come with it.
-Json current_card(const GlobalOptions &options);
+Json current_card(const GlobalOptions &options, bool with_details);
 
 int print_card(const Invocation &invocation);
+int list_agents(const Invocation &invocation);
+int show_many(const Invocation &invocation);
 int show_card(const Invocation &invocation);
 int validate_source(const Invocation &invocation);
 int diff_sources(const Invocation &invocation);

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/parallel.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
@@ -15,6 +17,7 @@ namespace {
 struct Examination {
   std::vector<Diagnosis> rows;
   bool failed = false;
+  std::set<Report> said;
 
   void add(std::string subject, const Problem &problem) {
     rows.push_back({std::move(subject), problem.cause, problem.remedy.empty() ? "mend what it names" : problem.remedy});
@@ -22,7 +25,8 @@ struct Examination {
 
   void add(const std::string &subject, const std::vector<Report> &reports) {
     for (const Report &report : reports) {
-      if (report.level == Report::Level::warning) add(subject, report.message);
+      // A fault in an agent's file bears on several plugins.
+      if (report.level == Report::Level::warning && said.insert(report).second) add(subject, report.message);
     }
   }
 
@@ -42,8 +46,8 @@ struct Examination {
 void examine_agent(const Agent &agent, Examination &found) {
   std::ranges::move(agent.diagnose(), std::back_inserter(found.rows));
   const auto permissions = agent.permissions();
-  if (permissions.value) found.rows.push_back({"permissions", "mode " + permissions.value->mode});
-  found.add("permissions", permissions.reports);
+  if (permissions.value && !permissions.value->mode.empty())
+    found.rows.push_back({"permissions", "mode " + permissions.value->mode});
 }
 
 void examine_plugin(const Contribution &part, const Outcome &diagnosis, Examination &found) {
@@ -92,7 +96,7 @@ Examination examine(const GlobalOptions &options) {
   Setup setup;
   if (!found.attempt("setup", [&] { setup = load_setup(options); })) return found;
   const auto agent = open_agent(setup.places);
-  if (!found.attempt("profile", [&] { found.add("profile", agent->identity().reports); })) return found;
+  if (!found.attempt("profile", [&] { found.add("agent", agent->identity().reports); })) return found;
   found.attempt("agent", [&] { examine_agent(*agent, found); });
   for (const auto &[subject, path] : {std::pair{"config", setup.config.file}, {"state", setup.places.state_dir}})
     found.rows.push_back({subject, path.empty() ? "none" : path.native()});
@@ -109,7 +113,7 @@ Examination examine(const GlobalOptions &options) {
 }  // namespace
 
 int doctor(const Invocation &invocation) {
-  const auto [rows, failed] = examine(invocation.global);
+  const auto [rows, failed, said] = examine(invocation.global);
   std::vector<std::vector<std::string>> table;
   size_t problems = 0;
   for (const auto &[subject, state, remedy] : rows) {

@@ -23,7 +23,7 @@ Setup load_setup_or_switch_off(const GlobalOptions &options) {
 std::string exposure_text(const ListenAddress &address) {
   return concat(
       "Visible with no sign-in: the names and descriptions of your skills, the names of your connectors\n"
-      "and their tools, your model, and whatever third-party plugins add.\nVisible to: ",
+      "and their tools, your model, what runs without asking, and whatever third-party plugins add.\nVisible to: ",
       address.is_loopback() ? "every user and program on this machine" : "everyone who can reach " + address.host,
       ", and any web page open in your browser.\n");
 }
@@ -43,7 +43,7 @@ int switch_publishing(const Invocation &invocation) {
   std::string text = on ? concat("Publishing is on, at ", address.card_url(), '\n') : "Publishing is off.\n";
   if (action == "on") text += exposure_text(address);
   if (!running && action != "off") {
-    text += concat("No server is running for this profile; start one with `cowork-host serve",
+    text += concat("No server is running for this agent; start one with `cowork-host serve",
                    invocation.global.as_arguments().empty() ? "`" : "`, and the same options", ".\n");
   }
   if (!running && !on && !setup.places.state_dir.empty())

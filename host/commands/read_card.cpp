@@ -1,5 +1,6 @@
 #include <future>
 
+#include "card/details.hpp"
 #include "card/merge.hpp"
 #include "card/schemas.hpp"
 #include "card/signing.hpp"
@@ -25,7 +26,7 @@ void print_as_asked(const Invocation &invocation, const JsonView &card) {
 
 }  // namespace
 
-Json current_card(const GlobalOptions &options) {
+Json current_card(const GlobalOptions &options, bool with_details) {
   const Setup setup = load_setup(options);
   // OpenSSL takes a while to start, which need not wait for the card.
   auto reading_key = std::async(std::launch::async, [&] { return signing_key(setup); });
@@ -33,16 +34,22 @@ Json current_card(const GlobalOptions &options) {
   end_if_stopped();
   auto [card, reports] = merge_card(setup, contributions);
   console::report(reports);
+  if (with_details) {
+    const Json details = collect_details(setup, until_stopped());
+    end_if_stopped();
+    add_details(card, details, setup.places.project);
+  }
   if (const auto key = reading_key.get()) sign_card(card, *key);
   return std::move(card);
 }
 
 int print_card(const Invocation &invocation) {
-  print_as_asked(invocation, current_card(invocation.global));
+  print_as_asked(invocation, current_card(invocation.global, invocation.options["details"].exists()));
   return exit_done;
 }
 
 int show_card(const Invocation &invocation) {
+  if (invocation.args.size() > 1) return show_many(invocation);
   const Json card = read_card(invocation.args.front());
   if (!card_schema().violations(card).empty()) {
     console::warn("this is not a valid A2A 1.0 card, so parts of it may not be shown; `agent-card validate` says why");

@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "card/diff.hpp"
+#include "card/schemas.hpp"
 #include "card/signing.hpp"
 #include "card/validate.hpp"
 #include "cli/console.hpp"
@@ -69,9 +70,16 @@ int validate_source(const Invocation &invocation) {
 int diff_sources(const Invocation &invocation) {
   const auto &args = invocation.args;
   if (std::ranges::count(args, "-") == 2) throw Error("only one of the two cards can come from standard input");
-  auto reading_old = std::async(std::launch::async, [&] { return read_card(args.front()); });
-  const Json after = args.size() == 2 ? read_card(args.back()) : current_card(invocation.global);
-  const auto changes = diff_cards(reading_old.get(), after);
+  auto reading_new =
+      args.size() == 2 ? std::async(std::launch::async, [&] { return read_card(args.back()); }) : std::future<Json>();
+  const Json before = read_card(args.front());
+  const JsonView old_details = params_of(before, details_uri);
+  const Json after = reading_new.valid() ? reading_new.get() : current_card(invocation.global, old_details.exists());
+  const bool compares_details = old_details.exists() && params_of(after, details_uri).exists();
+  if (!compares_details && (old_details.exists() || params_of(after, details_uri).exists()))
+    console::note("only one of the cards has details, so command lines, rules and hooks are not compared");
+  const size_t masked = compares_details ? masked_values_in(old_details) : 0;
+  const auto changes = diff_cards(before, after);
   const auto risks = static_cast<size_t>(std::ranges::count_if(changes, &Change::raises_risk));
 
   Json entries = Json::array();
@@ -83,7 +91,9 @@ int diff_sources(const Invocation &invocation) {
   }
   text += changes.empty() ? "No changes.\n"
                           : concat('\n', counted(changes.size(), "change"), ", ", risks, " raising risk.\n");
-  console::print_result(invocation.wants_json(), Json::object({{"changes", std::move(entries)}, {"risks", risks}}),
+  if (masked > 0) text += concat(counted(masked, "masked value"), " could not be compared whole.\n");
+  console::print_result(invocation.wants_json(),
+                        Json::object({{"changes", std::move(entries)}, {"risks", risks}, {"notCompared", masked}}),
                         text);
   return (invocation.options["fail-on"].text() == "risk" ? risks : changes.size()) > 0 ? exit_said_no : exit_done;
 }

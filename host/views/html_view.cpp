@@ -135,7 +135,8 @@ std::string tool_html(const Outline::Tool &tool) {
     marks += concat(is_one_of(effect, {"deletes", "executes"}) ? "<i class=\"harm\">" : "<i>", effect, "</i> ");
   if (tool.group == ToolGroup::destroys && !contains(marks, "harm")) marks += "<i class=\"harm\">destructive</i> ";
   if (tool.may_destroy) marks += "<i class=\"harm\">may destroy</i> ";
-  if (tool.reaches_network) marks += "<i>network</i>";
+  if (tool.reaches_network) marks += "<i>network</i> ";
+  if (tool.asks && tool.group != ToolGroup::reads) marks += concat("<i class=\"asks\">", asks_text(tool.asks), "</i>");
   return concat(tool.reaches_network ? "<li class=\"network\">" : "<li>", "<h3>", name_html(tool.name), "</h3> <p>",
                 tool.connector.empty() ? prose_html(tool.description)
                                        : concat("From connector <strong>", name_html(tool.connector), "</strong>"),

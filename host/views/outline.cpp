@@ -37,16 +37,25 @@ Outline::Dated model_line(JsonView model) {
   return {text + (date.empty() ? ", undated" : ", as of"), date};
 }
 
-void add_tools(Outline &outline, JsonView tools, const std::string &connector) {
+std::optional<Asks> asks_in(JsonView word) {
+  const auto *name = std::ranges::find(asks_names, word.text());
+  return name == asks_names.end() ? std::nullopt : std::optional(static_cast<Asks>(name - asks_names.begin()));
+}
+
+/// `asks` is a connector's word, or the table for the built-in tools.
+void add_tools(Outline &outline, JsonView tools, const std::string &connector, JsonView asks) {
   for (const JsonView tool : tools.items()) {
     const Judgement judgement = judge_tool(tool);
+    const JsonView effects = tool["effects"];
     outline.tools.at(static_cast<size_t>(judgement.group))
         .push_back({judgement, name_in(tool), clip(tool["description"].text(), longest_text), connector,
-                    Effects::from_json(tool["effects"]).value_or(Effects()).names()});
+                    Effects::from_json(effects).value_or(Effects()).names(),
+                    asks_in(connector.empty() ? asks[tool["name"].text()] : asks),
+                    effects.lists("executes") && !tool["network"].is_false()});
   }
 }
 
-void add_connectors(Outline &outline, JsonView connectors) {
+void add_connectors(Outline &outline, JsonView connectors, JsonView all_asks) {
   std::map<std::string, size_t> namesakes;
   for (const JsonView connector : connectors.items()) ++namesakes[name_in(connector)];
   for (const JsonView connector : connectors.items()) {
@@ -54,30 +63,19 @@ void add_connectors(Outline &outline, JsonView connectors) {
     if (namesakes[name] > 1 && connector["id"].text() != name)
       name += concat(" (", clip(connector["id"].text(), 40), ')');
     const JsonView tools = connector["tools"];
-    add_tools(outline, tools, name);
+    const JsonView asks = all_asks[concat("connector:", connector["id"].text())];
+    add_tools(outline, tools, name, asks);
     // An agent's own card has no toolsSource, and an empty list for a connector that it never reached.
     const auto source = connector["toolsSource"].text_or(tools.size() == 0 ? "none" : "cached");
     const std::string date = source == "live" ? "" : clip(connector["listedAt"].text(), 40);
     const auto *age = source == "live" ? "live" : date.empty() ? "from a stored list of unknown age" : "listed";
     if (source == "none" && tools.size() == 0) {
-      outline.connectors.push_back({name, false, {"never listed, so it may have tools of any kind"}});
+      outline.connectors.push_back({name, false, {"never listed, so it may have tools of any kind"}, asks_in(asks)});
     } else {
-      outline.connectors.push_back({name, true, {concat(counted(tools.size(), "tool"), ", ", age), date}});
+      outline.connectors.push_back(
+          {name, true, {concat(counted(tools.size(), "tool"), ", ", age), date}, asks_in(asks)});
     }
   }
-}
-
-/// "a, b and 3 more".
-std::string some_of(std::vector<std::string> names) {
-  constexpr size_t most = 4;
-  const size_t count = names.size();
-  if (count > most) {
-    names.resize(most);
-    names.back() = concat(count - most + 1, " more");
-  }
-  const std::string last = std::move(names.back());
-  names.pop_back();
-  return names.empty() ? last : concat(join(names, ", "), " and ", last);
 }
 
 /// Whose tools the card lacks, in words.
@@ -124,7 +122,8 @@ void add_verdict(Outline &outline, JsonView card) {
   if (has_hints_twice(card)) missing.emplace_back("the tools in a second list, which a valid card cannot have");
   const std::string tools = counted(all, missing.empty() ? "tool" : "known tool");
   auto &lines = outline.verdict;
-  outline.is_calm = worst + unstated + may_destroy == 0 && missing.empty();
+  outline.knows_the_worst = unstated + may_destroy == 0 && missing.empty();
+  outline.is_calm = worst == 0 && outline.knows_the_worst;
   if (worst > 0) {
     lines.push_back(concat(worst, " of its ", tools, " can delete data or run anything."));
   } else if (outline.is_calm) {
@@ -172,7 +171,9 @@ void add_facts(Outline &outline, JsonView card) {
     facts.push_back(
         {"Provider", {{clip(concat(provider["organization"].text(), ' ', provider["url"].text()), longest_text)}}});
   for (const JsonView extension : card["capabilities"]["extensions"].items()) {
-    if (extension["uri"].text() == tool_hints_uri) continue;
+    if (extension["uri"].text() == details_uri)
+      std::ranges::move(details_facts(extension["params"]), std::back_inserter(facts));
+    if (is_one_of(extension["uri"].text(), {tool_hints_uri, permissions_uri, details_uri})) continue;
     const std::string title = concat(extension["uri"].text(), extension["required"].is_true() ? " (required) " : " ",
                                      extension["description"].text());
     facts.push_back({"Extension", {{clip(title, longest_text)}}, true});
@@ -192,6 +193,21 @@ size_t Outline::count(bool Judgement::*quality) const {
   return total;
 }
 
+std::string some_of(std::vector<std::string> names) {
+  constexpr size_t most = 4;
+  const size_t count = names.size();
+  if (count > most) {
+    names.resize(most);
+    names.back() = concat(count - most + 1, " more");
+  }
+  return listed(std::move(names));
+}
+
+std::string_view asks_text(std::optional<Asks> asks) {
+  constexpr auto texts = std::to_array<std::string_view>({"refused", "asks first", "may not ask", "never asks"});
+  return asks ? texts.at(static_cast<size_t>(*asks)) : "";
+}
+
 std::string age_text(std::string_view date) {
   constexpr int64_t day_ms = std::chrono::days(1) / 1ms;
   const auto then_ms = parse_iso_time(date);
@@ -203,9 +219,11 @@ Outline outline_of(JsonView card) {
   const JsonView hints = tool_hints_of(card);
   Outline outline{name_in(card), clip(card["version"].text(), 60), clip(card["description"].text(), 2000),
                   hints.is_object()};
+  if (outline.version == "unknown") outline.version.clear();
   if (outline.describes_tools) {
-    add_connectors(outline, hints["connectors"]);
-    add_tools(outline, hints["builtInTools"], "");
+    const JsonView asks = params_of(card, permissions_uri)["asks"];
+    add_connectors(outline, hints["connectors"], asks);
+    add_tools(outline, hints["builtInTools"], "", asks);
     add_verdict(outline, card);
   } else {
     outline.verdict = {
@@ -217,6 +235,7 @@ Outline outline_of(JsonView card) {
     outline.gaps.push_back(clip(concat(owner, owner.empty() ? "" : ": ", gap_text(gap)), 2 * longest_text));
   }
   add_facts(outline, card);
+  add_permissions(card, outline);
   for (const JsonView skill : card["skills"].items()) {
     // The earliest cards list only names.
     outline.skills.push_back({skill.is_string() ? clip(skill.text(), longest_name) : name_in(skill),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agents/permissions.hpp"
 #include "card/tool_group.hpp"
 
 namespace cowork {
@@ -10,6 +11,8 @@ struct Outline {
     std::string name, description;
     std::string connector;  // empty for a built-in tool
     std::vector<std::string_view> effects;
+    std::optional<Asks> asks;
+    bool is_a_shell = false;
   };
   /// A sentence that may end in a date, whose age the views add.
   struct Dated {
@@ -19,6 +22,7 @@ struct Outline {
     std::string name;  // with its id, if another has the same name
     bool is_listed = false;
     Dated tools;
+    std::optional<Asks> asks;
   };
   struct Fact {
     std::string label;
@@ -38,6 +42,8 @@ struct Outline {
   /// The first says the most. Unless `is_calm`, it is bad news or no news.
   std::vector<std::string> verdict;
   bool is_calm = false;
+  bool knows_the_worst = false;                     // no tool is missing, or may destroy unannounced
+  std::optional<std::vector<std::string>> unasked;  // the kinds of thing that it does without asking
   std::array<std::vector<Tool>, tool_groups.size()> tools;
   std::vector<Connector> connectors;
   std::vector<Fact> facts;
@@ -49,6 +55,14 @@ Outline outline_of(JsonView card);
 
 /// "today" or "95 days ago"; empty if `date` is none, or lies ahead.
 std::string age_text(std::string_view date);
+
+/// Puts the worst that the agent does without asking in front of the verdict.
+void add_permissions(JsonView card, Outline &outline);
+std::vector<Outline::Fact> details_facts(JsonView details);
+/// "a, b and 3 more".
+std::string some_of(std::vector<std::string> names);
+/// "asks first" and the like; empty if it is not known.
+std::string_view asks_text(std::optional<Asks> asks);
 
 /// How to reach the agent and how to sign in, from a card of any version of A2A.
 std::vector<Outline::Fact> access_facts(JsonView card);

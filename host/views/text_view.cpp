@@ -109,6 +109,7 @@ class TextPage {
       if (!tool.description.empty()) parts.push_back(tool.description);
       if (!tool.connector.empty()) parts.push_back(concat("From connector ", tool.connector, '.'));
       if (tool.may_destroy) parts.emplace_back("It may destroy data.");
+      if (tool.asks && group.group != ToolGroup::reads) parts.push_back(concat('(', asks_text(tool.asks), ')'));
       if (!tool.effects.empty() && (style_.lists_all || tool.description.empty()))
         parts.push_back(concat('[', join(tool.effects, ", "), ']'));
       row(concat("  ", printable(tool.name), tool.reaches_network ? "*" : ""), width + 5, join(parts, " "), "",

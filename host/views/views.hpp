@@ -20,4 +20,9 @@ std::string html_view(JsonView card, std::string_view json_link = {});
 /// A page that says only this.
 std::string html_notice(std::string_view title, std::string_view text);
 
+/// A card in a few members, for a table of several.
+Json summary_of(std::string_view id, JsonView card);
+/// A summary that has an `error` needs no other member but its `id`.
+std::string table_view(const std::vector<Json> &summaries, std::string_view heading);
+
 }  // namespace cowork

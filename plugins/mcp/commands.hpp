@@ -4,6 +4,7 @@
 
 namespace cowork {
 
+Json connector_details(const Request &request);
 Json list_connectors(const Request &request);
 Json diagnose_connectors(const Request &request);
 Json refresh_connectors(const Request &request);

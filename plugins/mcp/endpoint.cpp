@@ -112,20 +112,6 @@ class Filler {
   const Warn &warn_;
 };
 
-void add_env_file(std::string_view text, Environment &environment, Secrets &secrets) {
-  for (std::string_view line : split(text, '\n')) {
-    line = trim(line.starts_with("export ") ? line.substr(7) : line);
-    const size_t equals = line.find('=');
-    if (line.starts_with('#') || equals == std::string_view::npos) continue;
-    std::string_view value = trim(line.substr(equals + 1));
-    if (value.size() >= 2 && value.front() == value.back() && contains("\"'", value.substr(0, 1)))
-      value = value.substr(1, value.size() - 2);
-    const std::string name(trim(line.substr(0, equals)));
-    secrets.add(value, name);
-    environment[name] = value;
-  }
-}
-
 Launch resolve_launch(const Connection &connection, Filler &filler, Secrets &secrets) {
   Launch launch{.environment = minimal_environment(connection.passed_variables),
                 .folder = filler.path(filler.fill(connection.cwd.value_or("")))};
@@ -133,8 +119,11 @@ Launch resolve_launch(const Connection &connection, Filler &filler, Secrets &sec
   for (const std::string &name : connection.passed_variables) {
     if (!filler.variable(name)) filler.warn_unset(name, "it is left out");
   }
-  if (connection.env_file)
-    add_env_file(filler.file_text(filler.fill(*connection.env_file)), launch.environment, secrets);
+  for (const auto &[name, value] :
+       parse_env_file(connection.env_file ? filler.file_text(filler.fill(*connection.env_file)) : "")) {
+    secrets.add(value, name);
+    launch.environment[name] = value;
+  }
   for (const auto &[name, value] : connection.env) launch.environment[name] = filler.setting(value, name);
 
   const auto find = [&](const std::string &command) {

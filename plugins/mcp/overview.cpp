@@ -36,8 +36,9 @@ Overview overview_of(const Request &request, const ConnectorDefinition &connecto
   const auto [list, source] = store.listing();
   Overview overview{.state = list ? source : "never connected", .has_list = list.has_value()};
   if (list && list->listed_at_ms > 0) overview.listed_at = list->listed_at_ms;
-  for (const auto &[name, hints, is_repeated] : list ? std::span(list->tools) : std::span<const ToolList::Tool>()) {
-    if (!connector.filter.shows(name)) continue;
+  for (const auto &[name, hints, is_repeated, description] :
+       list ? std::span(list->tools) : std::span<const ToolList::Tool>()) {
+    if (!connector.filter.shows(name, hints)) continue;
     const ToolRisk risk = hints.derived();
     ++overview.tools;
     overview.read_only += risk.read_only == true ? 1U : 0U;
@@ -95,6 +96,8 @@ Json diagnose_connectors(const Request &request) {
                         needs_refresh ? "run `cowork-host connectors refresh`" : ""});
   }
   const auto imported = imported_files(request);
+  if (request.places().profile.empty() && request.places().config_file.empty())
+    return each_of(findings, &Diagnosis::to_json);
   for (const auto &[client, file] : usual_client_files()) {
     if (!is_present(file) || std::ranges::count(imported, file) > 0) continue;
     findings.push_back(

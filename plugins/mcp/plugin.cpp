@@ -10,14 +10,15 @@ namespace {
 
 void report_never_listed(const Request &request, const ConnectorDefinition &connector) {
   const bool can_refresh = connector.connection.is_supported();
+  const std::string command = concat("`cowork-host connectors refresh",
+                                     connector.starts_only_if_named.empty() ? "" : " " + shell_word(connector.id),
+                                     request.places().agent_option(), '`');
   request.lacks(
       {concat("This connector's tools have never been listed, so it may have tools of any kind.",
-              can_refresh ? " Run `cowork-host connectors refresh`." : ""),
+              can_refresh ? " Run " + command + '.' : ""),
        connector.name},
       Problem("connector ", connector.name, ": its tools have never been listed",
-              Remedy(can_refresh ? concat("run `cowork-host connectors refresh",
-                                          connector.starts_only_if_named ? " " + shell_word(connector.id) : "", '`')
-                                 : "`cowork-host connectors refresh` cannot reach it, so give it a tools_file")));
+              Remedy(can_refresh ? "run " + command : command + " cannot reach it, so give it a tools_file")));
 }
 
 Json card_entry(const Request &request, const ConnectorDefinition &connector) {
@@ -25,8 +26,8 @@ Json card_entry(const Request &request, const ConnectorDefinition &connector) {
   if (!known && !connector.has_broken_list) report_never_listed(request, connector);
   const ToolList list = std::move(known).value_or(ToolList());
   Json tools = Json::array();
-  for (const auto &[name, hints, is_repeated] : list.tools) {
-    if (!connector.filter.shows(name)) continue;
+  for (const auto &[name, hints, is_repeated, description] : list.tools) {
+    if (!connector.filter.shows(name, hints)) continue;
     if (is_repeated) {
       request.warn(Problem("connector ", connector.name, " lists its tool ", name,
                            " twice, so the card shows the one that can do more harm",
@@ -67,6 +68,7 @@ Json contribute(const Request &request) {
 
 COWORK_PLUGIN({"describe", cowork::described_by<embedded::describe>},
               {"contribute", cowork::json_method<cowork::contribute>},
+              {"details", cowork::json_method<cowork::connector_details>},
               {"list", cowork::json_method<cowork::list_connectors>},
               {"refresh", cowork::json_method<cowork::refresh_connectors>},
               {"watch", cowork::json_method<cowork::watch_connectors>},

@@ -38,8 +38,8 @@ struct Row {
 };
 
 Row refresh_one(const Request &request, const ConnectorDefinition &connector) {
-  if (connector.starts_only_if_named && request.params()["args"].size() == 0)
-    return {"skipped", "a setting is meant to switch it off, so it is started only when you name it"};
+  if (!connector.starts_only_if_named.empty() && request.params()["args"].size() == 0)
+    return {"skipped", concat(connector.starts_only_if_named, ", so it is started only when you name it")};
   if (!connector.connection.is_given()) return {"skipped", "it has no command or url"};
   if (!connector.connection.is_supported())
     return {"unsupported",

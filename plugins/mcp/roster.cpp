@@ -56,9 +56,9 @@ class Index {
 /// All that can change what a server lists, and what the card shows of it.
 std::string twin_key(const ConnectorDefinition &connector) {
   const Connection &way = connector.connection;
-  Json key = Json::array({connector.name, connector.fingerprint, connector.enabled, connector.starts_only_if_named,
-                          way.transport == "stdio" ? connector.project : Path(), way.env_file, way.passed_variables,
-                          way.bearer_variable});
+  Json key = Json::array({connector.name, connector.fingerprint, connector.enabled,
+                          connector.starts_only_if_named.empty(), way.transport == "stdio" ? connector.project : Path(),
+                          way.env_file, way.passed_variables, way.bearer_variable});
   for (const auto *settings : {&way.env, &way.headers, &way.header_variables}) {
     for (const auto &[name, value] : *settings) key.push(Json::array({name, value}));
   }
@@ -104,9 +104,10 @@ void apply_table(const Request &request, JsonView table, Connection connection, 
   const Path &config_file = request.places().config_file;
   if (connector.client.empty() || connection.is_given()) {
     connector.client = "config";
-    connector.origin = {config_file};
+    connector.origin = {config_file, json_pointer("/plugins/mcp/servers", connector.name)};
     connector.merged_from.clear();
     connector.place_mark.clear();
+    connector.other_keys = Json();
     connector.given_list.reset();
     connection.folder = config_file.parent_path();
     connection.variables = VariableRules::own();

@@ -3,15 +3,13 @@
 #include <Poco/URI.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
+#include "base/masking.hpp"
 #include "base/text.hpp"
 
 namespace cowork {
 namespace {
-
-constexpr std::string_view mask = "***";
 
 /// Marks first and replaces after, so that overlapping values leave no remainder.
 std::string masked(std::string_view text, const std::vector<std::string> &values, bool also_tokens) {
@@ -35,16 +33,9 @@ std::string masked(std::string_view text, const std::vector<std::string> &values
   std::string result;
   for (size_t i = 0; i < text.size(); ++i) {
     if (!hidden[i]) result += text[i];
-    if (hidden[i] && (i == 0 || !hidden[i - 1])) result += mask;
+    if (hidden[i] && (i == 0 || !hidden[i - 1])) result += secret_mask;
   }
   return result;
-}
-
-bool names_a_secret(std::string_view name) {
-  const std::string lower = replace_all(ascii_lower(name), "-", "_") + '_';
-  return std::ranges::any_of(std::array{"token_", "key_", "secret_", "pass_", "password_", "auth_", "authorization_",
-                                        "cookie_", "credentials_"},
-                             [&](std::string_view word) { return contains(lower, word); });
 }
 
 /// A plain word or a path can be part of an honest tool name.

@@ -11,7 +11,8 @@ ConnectorStore::ConnectorStore(const Request &request, const ConnectorDefinition
     : request_(request),
       connector_(connector),
       state_(request.places().state()),
-      stem_("connectors/" + sha256_hex(connector.id).substr(0, 32)) {}
+      stem_("connectors/" +
+            sha256_hex(connector.id + (connector.is_stored_by_place ? connector.place_mark : "")).substr(0, 32)) {}
 
 Json ConnectorStore::read(const std::string &name) const {
   if (const Path file = state_.path(name); !file.empty()) request_.watch(file);
@@ -42,6 +43,12 @@ ConnectorStore::Listing ConnectorStore::listing() const {
   return {std::move(ours), "cached"};
 }
 
+ToolList ConnectorStore::described_list() const {
+  ToolList list = listing().list.value_or(ToolList());
+  const Json described = read(stem_ + ".described.json");
+  return !list.digest.empty() && described["digest"].text() == list.digest ? ToolList::from_json(described) : list;
+}
+
 std::optional<ConnectorStore::LastFailure> ConnectorStore::last_failure() const {
   const Json stored = read(stem_ + ".failure.json");
   if (stored.is_null()) return std::nullopt;
@@ -50,11 +57,14 @@ std::optional<ConnectorStore::LastFailure> ConnectorStore::last_failure() const 
 }
 
 void ConnectorStore::save_list(const ToolList &list) const {
-  Json stored = list.to_json();
-  stored.add("id", connector_.id);
-  stored.add("fingerprint", connector_.fingerprint);
-  stored.add("place", connector_.place_mark);
-  state_.write(stem_ + ".json", stored);
+  // Apart, since every card reads the list, and only --details the descriptions.
+  for (const bool with_descriptions : {true, false}) {
+    Json stored = list.to_json(with_descriptions);
+    stored.add("id", connector_.id);
+    stored.add("fingerprint", connector_.fingerprint);
+    stored.add("place", connector_.place_mark);
+    state_.write(stem_ + (with_descriptions ? ".described.json" : ".json"), stored);
+  }
   unlink(state_.path(stem_ + ".failure.json").c_str());
 }
 

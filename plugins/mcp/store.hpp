@@ -18,6 +18,8 @@ class ConnectorStore {
     std::string_view source;       // live, cached or none
   };
   [[nodiscard]] Listing listing() const;
+  /// The same with its descriptions, where they are known. Empty if there is none.
+  [[nodiscard]] ToolList described_list() const;
 
   struct LastFailure {
     bool needs_authorization;

@@ -17,6 +17,7 @@ constexpr auto longest_gap = 30s;
 ToolList storable(Session::Listing &listing, const Secrets &secrets) {
   ToolList list = std::move(listing.tools).finish(now_epoch_ms());
   for (ToolList::Tool &tool : list.tools) {
+    tool.description = secrets.hide(tool.description);
     const std::string listed = std::exchange(tool.name, secrets.hide_credentials(tool.name));
     if (tool.name != listed)
       listing.warnings.emplace_back("a tool's name holds one of its credentials, which is hidden");

@@ -40,7 +40,7 @@ class Watchers {
 
   void follow(std::vector<ConnectorDefinition> wanted) {
     std::erase_if(wanted, [](const auto &connector) {
-      return !connector.enabled || connector.starts_only_if_named || !connector.connection.is_supported();
+      return !connector.enabled || !connector.starts_only_if_named.empty() || !connector.connection.is_supported();
     });
     // All are told first, so that they stop side by side.
     for (Watcher &watcher : watchers_) {

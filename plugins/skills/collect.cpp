@@ -35,14 +35,16 @@ std::vector<Skill> scan_sources(const Request &request) {
   return skills;
 }
 
-bool is_manifest(const Skill &skill) { return ascii_lower(skill.path.substr(skill.path.size() - 5)) == ".json"; }
+bool is_manifest(const Skill &skill) {
+  return skill.path.size() > 5 && equals_ignoring_case(skill.path.substr(skill.path.size() - 5), ".json");
+}
 
 /// Where one source has several folders of one name, such as mail/skill and shop/skill, their headers' names tell them
 /// apart.
 void name_namesakes_apart(std::vector<Skill> &skills) {
   std::unordered_map<std::string, std::vector<Skill *>> by_folder_name;
   for (Skill &skill : skills) {
-    if (!skill.name.empty() && !skill.is_broken() && !is_manifest(skill))
+    if (!skill.name.empty() && !skill.is_broken() && !is_manifest(skill) && skill.namesakes == Skill::Namesakes::clash)
       by_folder_name[concat(skill.source, '/', skill.id)].push_back(&skill);
   }
   for (const auto &entry : by_folder_name) {
@@ -58,12 +60,19 @@ void settle_ids(std::vector<Skill> &skills) {
   std::unordered_map<std::string_view, Skill *> winners;
   for (Skill &skill : skills) {
     if (skill.is_broken() || skill.is_unloaded || skill.name.empty()) continue;
+    if (skill.namesakes == Skill::Namesakes::stay) {
+      // A card's ids must differ.
+      for (int number = 2; skill.left_off.empty() && winners.contains(skill.id); ++number)
+        skill.id = concat(skill.name, '-', number);
+      if (!skill.left_off.empty()) continue;
+    }
     Skill *loser = &skill;
     Skill *&winner = winners[skill.id];
     if (winner == nullptr || is_manifest(skill) || !is_manifest(*winner)) std::swap(winner, loser);
     if (loser == nullptr) continue;
     // One source overriding another is meant; two different skills of one name side by side is not.
-    const bool clash = loser->source == winner->source && loser->pack == winner->pack && loser->left_off.empty() &&
+    const bool clash = skill.namesakes == Skill::Namesakes::clash && loser->source == winner->source &&
+                       loser->pack == winner->pack && loser->left_off.empty() &&
                        is_manifest(*loser) == is_manifest(*winner) && loser->description != winner->description;
     if (clash) {
       loser->mark_broken(Problem("its id is also that of ", winner->path, Remedy("rename one")));
@@ -112,7 +121,9 @@ std::vector<Skill> collect_skills(const Request &request) {
   size_t skipped = 0;
   for (const Skill &skill : skills) {
     if (skill.is_broken()) request.warn(Problem(skill.path, " is skipped: ", skill.fault));
-    if (skill.left_off.empty() && !skill.warning.empty()) request.warn(Problem(skill.path, ": ", skill.warning));
+    if ((skill.left_off.empty() || (skill.is_unloaded && skill.namesakes != Skill::Namesakes::clash)) &&
+        !skill.warning.empty())
+      request.warn(Problem(skill.path, ": ", skill.warning));
     skipped += skill.is_broken() ? 1 : 0;
   }
   if (skipped > 0) request.gap({.reason = "Some skill files or folders could not be used.", .count = skipped});

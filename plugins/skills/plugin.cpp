@@ -5,6 +5,7 @@
 #include "base/wording.hpp"
 #include "collect.hpp"
 #include "embedded/describe.hpp"
+#include "kit/digests.hpp"
 
 namespace cowork {
 namespace {
@@ -43,6 +44,24 @@ Json contribute(const Request &request) {
                                {"rank", static_cast<int>(skill.rank)}}));
   }
   return entries;
+}
+
+Json details(const Request &request) {
+  std::vector<Skill> found = collect_skills(request);
+  std::vector<Skill *> skills = in_order(found);
+  const auto [on_card, in_use] = choose_for_card(skills);
+  Json entries = Json::array();
+  for (size_t i = 0; i < in_use; ++i) {
+    const Skill &skill = *skills[i];
+    const Path file = skill.path;
+    const Path content = equals_ignoring_case(file.filename().native(), "skill.md") ? file.parent_path() : file;
+    entries.push(Json::object({{"id", skill.id},
+                               {"description", skill.description},
+                               {"onCard", i < on_card},
+                               {"origin", file.empty() ? skill.source : skill.path},
+                               {"digest", file.empty() ? Json() : content_digest(content)}}));
+  }
+  return Json::object({{"skills", std::move(entries)}});
 }
 
 Json list_entry(const Skill &skill, bool is_in_use) {
@@ -92,4 +111,5 @@ Json list(const Request &request) {
 }  // namespace cowork
 
 COWORK_PLUGIN({"describe", cowork::described_by<embedded::describe>},
-              {"contribute", cowork::json_method<cowork::contribute>}, {"list", cowork::json_method<cowork::list>});
+              {"contribute", cowork::json_method<cowork::contribute>},
+              {"details", cowork::json_method<cowork::details>}, {"list", cowork::json_method<cowork::list>});

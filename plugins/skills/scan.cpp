@@ -90,6 +90,10 @@ class Walk {
   void visit(const Folder &folder) {
     if (!folder.fault.empty()) add_broken(folder, folder.path, folder.fault);
     if (!seen_.insert(folder.identity).second) return;
+    if (source_.convention) {
+      visit_by_convention(folder, *source_.convention);
+      return;
+    }
     const bool is_a_skill = add_skill_in(folder);
     for (const auto &[name, kind] : folder.entries) {
       if (folder.depth == 0 && kind != FolderEntry::Kind::folder && is_manifest_name(name)) {
@@ -102,6 +106,24 @@ class Walk {
         const std::string path = concat(folder.path, '/', name);
         call_.depends_on(path);
         add_broken(folder, path, Problem("it is a link that leads nowhere", Remedy("mend or remove it")));
+      }
+    }
+  }
+
+  void visit_by_convention(const Folder &folder, const SkillConvention &convention) {
+    for (const auto &[name, kind] : folder.entries) {
+      const std::string path = concat(folder.path, '/', name);
+      const std::string above = convention.is_of_commands && folder.depth > 0 ? folder.name + ':' : "";
+      if (name.starts_with('.') || name == "node_modules") continue;
+      if (kind == FolderEntry::Kind::folder) {
+        if (folder.depth < convention.depth)
+          pending_.push_back({.path = path, .name = above + name, .depth = folder.depth + 1});
+      } else if (convention.is_of_commands ? name.ends_with(".md") : name == "SKILL.md" && folder.depth > 0) {
+        const std::string id = convention.is_of_commands ? above + name.substr(0, name.size() - 3) : folder.name;
+        found_.folders.push_back({.id = repaired_utf8(id),
+                                  .source = std::string(source_.name),
+                                  .path = path,
+                                  .namesakes = Skill::Namesakes::are_replaced});
       }
     }
   }
@@ -156,6 +178,7 @@ class Walk {
 }  // namespace
 
 std::vector<Skill> scan_skills(const Request &request, const SkillSource &source) {
+  if (source.folder.empty()) return source.given;
   Found found = Walk(request, source).run();
   if (found.too_deep) {
     request.lacks({"Some folders were too deep to be searched for skills."},
@@ -175,7 +198,9 @@ std::vector<Skill> scan_skills(const Request &request, const SkillSource &source
     skill.rank = source.rank;
     if (!skill.left_off.empty()) return;
     request.depends_on(skill.path);
-    if (index >= first_manifest) {
+    if (source.convention) {
+      read_by_convention(skill, *source.convention, [&](const Path &path) { request.watch(path); });
+    } else if (index >= first_manifest) {
       read_manifest(skill, source.why_only_manifests.empty());
     } else if (source.why_only_manifests.empty()) {
       read_skill_md(skill);

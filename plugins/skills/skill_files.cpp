@@ -1,10 +1,10 @@
 #include "skill_files.hpp"
 
+#include "agents/front_matter.hpp"
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "front_matter.hpp"
 
 namespace cowork {
 namespace {
@@ -48,6 +48,15 @@ void read_manifest(Skill &skill, bool among_other_files) {
       return;
     }
     skill.take_manifest(manifest);
+  });
+}
+
+void read_by_convention(Skill &skill, const SkillConvention &convention, const Watch &watch) {
+  read_or_mark(skill, [&] {
+    const FrontMatter header = front_matter_or_none(content(read_file_start(skill.path, limits::skill_header_bytes)));
+    skill.description = clip(header["description"]);
+    skill.category = clip(header["category"]);
+    convention.judge(skill, header, watch);
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/skill.hpp"
+#include "agents/agent.hpp"
 
 namespace cowork {
 
@@ -11,5 +11,7 @@ void read_manifest(Skill &skill, bool among_other_files);
 
 /// `skill.id` and a fallback `skill.category` come from the folders around the file.
 void read_skill_md(Skill &skill);
+
+void read_by_convention(Skill &skill, const SkillConvention &convention, const Watch &watch);
 
 }  // namespace cowork

@@ -179,8 +179,8 @@ TEST_CASE("a plugin is not even loaded if it is off or elsewhere or open to othe
   std::filesystem::permissions(open, std::filesystem::perms::others_write, std::filesystem::perm_options::add);
   profile.configure("plugins.off.enabled = false");
   const Run run = profile.run({"plugins", "list", "--json"});
-  CHECK(each(run.json(), "id") == "builtin-tools estimator mcp model-pricing skills off open");
-  CHECK(each(run.json(), "state") == "ok ok ok ok ok disabled failed");
+  CHECK(each(run.json(), "id") == "builtin-tools estimator mcp model-pricing permissions skills off open");
+  CHECK(each(run.json(), "state") == "ok ok ok ok ok ok disabled failed");
   CHECK_THAT(run.errors, says("chmod go-w") && says("has the same id"));
   CHECK_FALSE(is_present(off.native() + ".group"));
   CHECK_FALSE(is_present(open.native() + ".group"));

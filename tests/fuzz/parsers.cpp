@@ -1,5 +1,6 @@
 #include "fuzz/parsers.hpp"
 
+#include "agents/front_matter.hpp"
 #include "agents/tool_list.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
@@ -8,7 +9,6 @@
 #include "mcp/framing.hpp"
 #include "mcp/header_marks.hpp"
 #include "plugins/worker.hpp"
-#include "skills/front_matter.hpp"
 
 namespace cowork::test {
 namespace {

@@ -66,7 +66,7 @@ TEST_CASE("one odd tool discards no other and the digest follows the definitions
   };
   const std::string first = digest_of(R"([{"name": "a", "description": "CANARY"}, {"name": "b"}])");
   CHECK(digest_of(R"([{"name": "b"}, {"description": "CANARY", "name": "a"}])") == first);
-  CHECK_THAT(TestProfile::all_bytes_in(profile.folder / "cowork-host/state"), !says("CANARY"));
+  CHECK_THAT(profile.run({"agent-card"}).out, !says("CANARY"));
   CHECK(digest_of(R"([{"name": "a", "description": "other"}, {"name": "b"}])") != first);
   digest_of(
       R"([{"name": "a", "inputSchema": null, "annotations": {"readOnlyHint": null, "destructiveHint": false}}, 7, {"name": "b", "annotations": {"readOnlyHint": true}}])");

@@ -124,6 +124,7 @@ TestProfile::TestProfile() {
   if (node) fs::create_symlink(*node, root / "bin/node");
   environment = {{"HOME", home},
                  {"COWORK_USER_DATA_DIR", folder},
+                 {"COWORK_HOST_ETC", root / "etc"},
                  {"PATH", concat(program().parent_path(), ':', root, "/bin:/usr/bin:/bin")}};
 }
 

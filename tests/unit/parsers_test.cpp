@@ -1,11 +1,10 @@
 #include "fuzz/parsers.hpp"
 
+#include "agents/front_matter.hpp"
 #include "base/iso_time.hpp"
 #include "base/unicode.hpp"
-#include "cowork/installation.hpp"
 #include "cowork/locate.hpp"
 #include "net/web_address.hpp"
-#include "skills/front_matter.hpp"
 #include "support/catch.hpp"
 
 namespace cowork::test {
@@ -48,10 +47,10 @@ TEST_CASE("profile ids are spelt as CoWork spells them") {
 }
 
 TEST_CASE("releases compare by number and a candidate counts as its release") {
-  CHECK(cowork_os::is_after("0.10.0", "0.5.51"));
-  CHECK(cowork_os::is_after("", "0.5.51"));
+  CHECK(is_after("0.10.0", "0.5.51"));
+  CHECK(is_after("", "0.5.51"));
   for (const auto *release : {"0.5.9", "0.5.51", "0.5.51-rc.1", "0.5.51+build7"})
-    CHECK_FALSE(cowork_os::is_after(release, "0.5.51"));
+    CHECK_FALSE(is_after(release, "0.5.51"));
 }
 
 TEST_CASE("a URL keeps its escapes and a reference stays on its origin") {

@@ -23,8 +23,9 @@ Json summary_of(JsonView server, ConnectorDetail detail) {
     summary.add("fingerprint", connection.fingerprint());
     summary.add("hasSettings", !connection.env.empty() || !connection.headers.empty());
     if (server["tools"].is_array())
-      summary.add("list", summarise_tools(server["tools"], server["lastConnectedAt"].integer().value_or(0)).to_json());
-    if (detail == ConnectorDetail::with_connections) summary.add("entry", without_member(server, "tools"));
+      summary.add("list", summarise_tools(server["tools"], server["lastConnectedAt"].integer().value_or(0))
+                              .to_json(detail == ConnectorDetail::as_written));
+    if (detail >= ConnectorDetail::as_written) summary.add("entry", without_member(server, "tools"));
   } catch (const Error &error) {
     summary.add("fault", error.what());
   }
@@ -69,8 +70,8 @@ Known<std::vector<ConnectorDefinition>> read_connectors(const Settings &settings
     return summaries;
   };
   const auto *purpose = detail == ConnectorDetail::enabled_only ? "connectors" : "all connectors";
-  const Setting setting = detail == ConnectorDetail::with_connections ? settings.unsealed("mcp", summarise)
-                                                                      : settings.derived("mcp", purpose, summarise);
+  const Setting setting = detail >= ConnectorDetail::as_written ? settings.unsealed("mcp", summarise)
+                                                                : settings.derived("mcp", purpose, summarise);
   if (!setting.readable()) {
     return setting.unknown<std::vector<ConnectorDefinition>>("its connectors are not known.",
                                                              "describe them under [plugins.mcp.servers]");
@@ -86,7 +87,8 @@ Known<std::vector<ConnectorDefinition>> read_connectors(const Settings &settings
                           Remedy("add it again in CoWork")));
     } else {
       known.value->push_back(definition_from(summary, database));
-      if (summary["entry"].exists()) add_connection(summary["entry"], settings, installation, known);
+      if (detail == ConnectorDetail::as_written) known.value->back().connection = read_connection(summary["entry"]);
+      if (detail == ConnectorDetail::with_connections) add_connection(summary["entry"], settings, installation, known);
     }
   }
   return known;

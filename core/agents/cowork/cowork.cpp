@@ -81,7 +81,9 @@ class Cowork final : public Agent {
       return Json(clip(row["defaultMode"].text_or("dangerous_only"), 60));
     });
     if (mode.readable()) return {Permissions{mode.value.string()}};
-    return mode.unknown<Permissions>("its permission mode is not known.", "look the mode up in CoWork");
+    Known<Permissions> known{Permissions()};
+    mode.explain_in(known, "its permission mode is not known.", "look the mode up in CoWork");
+    return known;
   }
 
   [[nodiscard]] Known<ModelChoice> model() const override {
@@ -140,7 +142,7 @@ class Cowork final : public Agent {
 
  private:
   void require_profile() const {
-    if (places_.profile.empty()) throw no_profile_error();
+    if (places_.profile.empty()) throw no_agent_error(places_.project);
   }
 
   [[nodiscard]] bool has_database() const {
@@ -188,6 +190,14 @@ class Cowork final : public Agent {
 };
 
 }  // namespace
+
+bool is_stricter_mode(std::string_view mode, std::string_view than) {
+  // The two in the middle each ask about something that the other does not.
+  static const std::map<std::string_view, int> looseness = {{"plan", 0},         {"default", 1},
+                                                            {"accept_edits", 2}, {"dangerous_only", 2},
+                                                            {"dont_ask", 3},     {"bypass_permissions", 4}};
+  return looseness.contains(mode) && looseness.contains(than) && looseness.at(mode) < looseness.at(than);
+}
 
 std::unique_ptr<Agent> open(Places places, Watch watch) {
   return std::make_unique<Cowork>(std::move(places), std::move(watch));

@@ -13,4 +13,6 @@ std::unique_ptr<Agent> open(Places places, Watch watch);
 Json parse_own_output(std::string_view bytes, JsonSyntax syntax);
 bool is_own_card(JsonView card, JsonView tool_hints);
 
+bool is_stricter_mode(std::string_view mode, std::string_view than);
+
 }  // namespace cowork::cowork_os

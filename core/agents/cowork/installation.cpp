@@ -1,7 +1,6 @@
 #include "installation.hpp"
 
 #include <charconv>
-#include <cstring>
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
@@ -96,13 +95,6 @@ Installation find_installation(const GlobalOptions &options, const Config &confi
       return Installation::at(usable(folder), package["version"].string(), watch);
   }
   return {};
-}
-
-bool is_after(std::string_view release, std::string_view other) {
-  const auto plain = [](std::string_view version) {
-    return std::string(version.substr(0, version.find_first_of("-+")));
-  };
-  return release.empty() || strverscmp(plain(release).c_str(), plain(other).c_str()) > 0;
 }
 
 }  // namespace cowork::cowork_os

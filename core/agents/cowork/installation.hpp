@@ -17,7 +17,4 @@ struct Installation {
 /// The named one, which must exist, or else the one that `cowork` on PATH belongs to.
 Installation find_installation(const GlobalOptions &options, const Config &config, const Watch &watch);
 
-/// A release candidate counts as its release, and an unknown release as the latest.
-bool is_after(std::string_view release, std::string_view other);
-
 }  // namespace cowork::cowork_os

@@ -10,7 +10,6 @@
 #include "database.hpp"
 
 namespace cowork::cowork_os {
-namespace {
 
 std::vector<Path> default_roots() {
   std::vector<Path> roots;
@@ -19,8 +18,6 @@ std::vector<Path> default_roots() {
   if (const Path home = home_folder(); !home.empty()) roots.push_back(home / ".cowork");
   return roots;
 }
-
-}  // namespace
 
 Path usable(const Path &folder) {
   if (!is_utf8(folder.native()))
@@ -56,13 +53,6 @@ Profile find_profile(const GlobalOptions &options, const Watch &watch) {
   if (!root.empty())
     throw Error(searched.front(), ": no such folder", Remedy("check --user-data-dir or COWORK_USER_DATA_DIR"));
   return {};
-}
-
-Error no_profile_error() {
-  const auto roots = default_roots();
-  return Error("no CoWork profile was found", roots.empty() ? ", as HOME is not set" : " at " + paths_text(roots),
-               Remedy("name one with --user-data-dir, or describe another agent in a --config file with "
-                      "[cowork] enabled = false"));
 }
 
 Path profile_around(const Path &file) {

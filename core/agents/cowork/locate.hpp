@@ -11,8 +11,8 @@ struct Profile {
 
 /// Throws if a named one is missing.
 Profile find_profile(const GlobalOptions &options, const Watch &watch);
-/// Says where find_profile() looks by itself.
-Error no_profile_error();
+/// Where find_profile() looks by itself.
+std::vector<Path> default_roots();
 /// The profile in one of CoWork's usual folders that holds `file`, or an empty path.
 Path profile_around(const Path &file);
 

@@ -29,7 +29,7 @@ std::optional<StoredRow> stored_row(const Path &profile, std::string_view catego
   // Opening the database costs more than all else that a plugin does, so each opening also reads
   // the rows that every card needs, and those that were asked for before.
   static std::map<std::string, std::optional<StoredRow>> rows = {
-      {"builtintools", {}}, {"llm", {}}, {"mcp", {}}, {"plugin-packs", {}}, {"skills", {}}};
+      {"builtintools", {}}, {"llm", {}}, {"mcp", {}}, {"permissions", {}}, {"plugin-packs", {}}, {"skills", {}}};
 
   const std::scoped_lock lock(mutex);
   const auto [asked, is_new] = rows.try_emplace(std::string(category));

@@ -65,7 +65,8 @@ struct Policy {
 
 /// A plugin's server is plugin:PLUGIN:NAME in Claude Code's settings.
 std::string full_name(const Server &server) {
-  if (server.scope != Scope::extension) return std::string(server.key);
+  if (server.scope != Scope::extension || !server.file->name_prefix.empty())
+    return concat(server.file->name_prefix, server.key);
   const Path folder = real_path(server.file->path.parent_path());
   std::string plugin = folder.filename();
   try {
@@ -115,15 +116,11 @@ bool is_claude_settings(const ClientFile &file) {
 }
 
 Json parse_claude_settings(std::string_view text) {
-  try {
-    Json settings = parse_json(text, {JsonSyntax::foreign});
-    static const Schema schema(settings_schema);
-    if (const auto violations = schema.violations(settings); !violations.empty())
-      throw Error(violations.front().pointer, ' ', violations.front().problem);
-    return settings;
-  } catch (const Error &error) {
-    throw Error("Claude Code ignores the whole file: ", error.problem());
-  }
+  Json settings = parse_json(text, {JsonSyntax::foreign});
+  static const Schema schema(settings_schema);
+  if (const auto violations = schema.violations(settings); !violations.empty())
+    throw Error(violations.front().pointer, ' ', violations.front().problem);
+  return settings;
 }
 
 bool has_claude_switches(JsonView document) {

@@ -20,13 +20,6 @@ constexpr auto dialects = std::to_array<Dialect>({
     {"Zed", apply_zed},
 });
 
-Json merged(JsonView lower, JsonView higher) {
-  if (!lower.is_object() || !higher.is_object()) return higher;
-  Json result = lower;
-  for (const auto [key, value] : higher.members()) result.set(key, merged(lower[key], value));
-  return result;
-}
-
 /// A {file:P} starts at the file that it is written in, also once it is merged into another's entry.
 Json with_absolute_files(JsonView value, const Path &folder) {
   if (value.is_string()) {
@@ -37,8 +30,6 @@ Json with_absolute_files(JsonView value, const Path &folder) {
   }
   return with_each_part(value, [&](JsonView part) { return with_absolute_files(part, folder); });
 }
-
-bool lies_in(const Path &inner, const Path &outer) { return std::ranges::mismatch(outer, inner).in1 == outer.end(); }
 
 enum class Bearing : uint8_t { none, maybe, surely };
 
@@ -116,11 +107,11 @@ void Client::apply_switches_in(const Path &project, Server &server, std::vector<
   dialect->apply(sure, server);
   // In doubt, it is neither hidden nor started.
   for (const ClientFile *file : doubtful) {
-    if (!connector.enabled || connector.starts_only_if_named) return;
+    if (!connector.enabled || !connector.starts_only_if_named.empty()) return;
     Server trial = server;
     dialect->apply({file}, trial);
     if (trial.connector.enabled) continue;
-    connector.starts_only_if_named = true;
+    connector.starts_only_if_named = "another file may switch it off";
     reports.push_back(Report::warning(server.file->path, ": connector \"", connector.name, "\" is on the card, though ",
                                       file->path, " may switch it off",
                                       Remedy("if it does, set enabled = false under [plugins.mcp.servers]")));

@@ -29,7 +29,8 @@ Json read_document(const ClientFile &file) {
   const auto text = read_file(file.path, is_toml ? limits::config_bytes : limits::import_bytes);
   if (!text) throw Error("no such file", Remedy("check [plugins.mcp] import"));
   if (is_toml) return parse_toml(*text);
-  if (file.client_name() == "Claude Code" && is_claude_settings(file)) return parse_claude_settings(*text);
+  if (file.client_name() == "Claude Code" && is_claude_settings(file))
+    return at_place("Claude Code ignores the whole file", [&] { return parse_claude_settings(*text); });
   // Such a file may have servers' names for keys.
   const bool keeps_all = is_only_for_mcp(file);
   return parse_json(*text, {.syntax = JsonSyntax::with_comments, .wants = keeps_all ? nullptr : is_needed});

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <list>
+
 #include "agents/connector.hpp"
+#include "agents/known.hpp"
 
 namespace cowork::mcp_clients {
 
@@ -13,10 +16,12 @@ struct ClientFile {
   JsonView client;          // its row in clients.toml; absent if the file is no MCP config
   bool is_guessed = false;  // the client was told from the content alone
   Scope scope = Scope::user;
-  Path project;                               // for Scope::project
-  Json document;                              // only the members that we need
-  Problem fault;                              // why there is no document
-  std::map<Path, JsonView> project_settings;  // the members of its `projects`, by real path
+  Path project;                                  // for Scope::project
+  Json document;                                 // only the members that we need
+  Problem fault;                                 // why there is no document
+  std::map<Path, JsonView> project_settings;     // the members of its `projects`, by real path
+  std::string name_prefix;                       // of its servers, in the client
+  std::map<std::string, std::string> variables;  // those that the client itself sets
 
   [[nodiscard]] std::string_view client_name() const { return client["name"].text(); }
   [[nodiscard]] bool is_named(std::string_view name) const { return path.filename() == name; }
@@ -26,6 +31,9 @@ ClientFile read_client_file(const Path &path);
 
 /// The rows of clients.toml.
 JsonView clients();
+
+/// A bad entry is a gap, and costs only itself.
+Known<std::vector<ConnectorDefinition>> connectors_of(const std::list<ClientFile> &files);
 
 /// One entry of a file's servers.
 struct Server {

@@ -26,6 +26,7 @@ VariableRules variable_rules(const Server &server) {
   if (rules.has("{file:P}")) rules.file_base = folder;
   if (file.scope == Scope::extension)
     rules.fixed = {{file.client_name() == "Claude Code" ? "CLAUDE_PLUGIN_ROOT" : "extensionPath", folder}, {"/", "/"}};
+  for (const auto &[name, value] : file.variables) rules.fixed[name] = value;
   return rules;
 }
 
@@ -35,6 +36,26 @@ Path working_folder(const Server &server) {
   const Path folder = server.file->path.lexically_normal().parent_path();
   return real_path(folder.filename().native().starts_with('.') ? folder.parent_path()
                                                                : server.file->path.parent_path());
+}
+
+std::string pointer_to(const Server &server) {
+  std::string pointer;
+  for (const std::string_view key : split(server.root, '.')) {
+    if (!key.empty())
+      pointer = json_pointer(pointer, key == "*" ? git_root(server.project).value_or(server.project).native() : key);
+  }
+  return json_pointer(pointer, server.key);
+}
+
+Json other_keys_of(JsonView entry) {
+  Json rest = Json::object();
+  for (const auto [key, value] : entry.members()) {
+    const bool is_of_the_connection =
+        is_one_of(key, {"command", "args", "cwd", "env", "environment", "env_vars", "envFile", "type", "url", "httpUrl",
+                        "serverUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var"});
+    if (!is_of_the_connection) rest.add(key, value);
+  }
+  return rest;
 }
 
 void read_tool_lists(const Server &server, ToolFilter &filter, std::vector<std::string> &ignored) {
@@ -67,10 +88,10 @@ void define_connector(Server &server, std::vector<Report> &reports) {
   const ClientFile &file = *server.file;
   const JsonView entry = server.entry;
   ConnectorDefinition &connector = server.connector;
-  connector = {.id = clip(server.key),
-               .name = clip(server.key, 120),
+  connector = {.id = clip(concat(file.name_prefix, server.key)),
+               .name = clip(concat(file.name_prefix, server.key), 120),
                .client = std::string(file.client_name()),
-               .origin = {file.path},
+               .origin = {file.path, pointer_to(server)},
                .merged_from = server.merged_from,
                .project = server.project};
   if (connector.id.empty()) throw Error("it has no name");
@@ -86,7 +107,7 @@ void define_connector(Server &server, std::vector<Report> &reports) {
       connector.enabled = false;
     } else {
       ignored.emplace_back(flag);
-      connector.starts_only_if_named = true;
+      connector.starts_only_if_named = "its entry is meant to switch it off";
     }
   }
   read_tool_lists(server, connector.filter, ignored);
@@ -111,12 +132,13 @@ void define_connector(Server &server, std::vector<Report> &reports) {
     if (timeout_s > 0) connection.timeout_s = std::min(timeout_s, 3600.0);
   }
   connector.reach_by(std::move(connection));
+  connector.other_keys = other_keys_of(entry);
   connector.place_mark =
       sha256_hex(concat(real_path(file.path.parent_path()) / file.path.filename(), '\n', server.project));
 
   if (ignored.empty() || !connector.enabled) return;
   reports.push_back(Report::warning(place, connector.client, " ignores \"", join(ignored, "\" and \""), '"',
-                                    connector.starts_only_if_named ? ", so the connector is on" : " here",
+                                    connector.starts_only_if_named.empty() ? " here" : ", so the connector is on",
                                     Remedy("remove that, and use ", connector.client, "'s own setting")));
 }
 

@@ -32,8 +32,15 @@ std::list<ClientFile> read_files(const std::vector<Path> &paths, Imported &impor
 }  // namespace
 
 Imported import_connectors(const std::vector<Path> &paths) {
+  Imported of_files;
+  Imported imported = connectors_of(read_files(paths, of_files));
+  imported.gaps.insert(imported.gaps.begin(), of_files.gaps.begin(), of_files.gaps.end());
+  imported.reports.insert(imported.reports.begin(), of_files.reports.begin(), of_files.reports.end());
+  return imported;
+}
+
+Imported mcp_clients::connectors_of(const std::list<ClientFile> &files) {
   Imported imported{std::vector<ConnectorDefinition>()};
-  const std::list<ClientFile> files = read_files(paths, imported);
   std::map<std::string_view, Client> clients;
   std::vector<Server> servers;
   for (const ClientFile &file : files) {

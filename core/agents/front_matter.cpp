@@ -1,4 +1,4 @@
-#include "front_matter.hpp"
+#include "agents/front_matter.hpp"
 
 #include <yaml.h>
 
@@ -83,6 +83,7 @@ class Collector {
       if (level.is_map) keys.push_back(level.key);
     }
     if (keys.size() > 2) return;
+    if (keys.size() == 1 && !levels_.back().is_map) header_.items.emplace(keys[0], text);
     const auto [entry, is_new] = header_.values.try_emplace(join(keys, "."), text);
     if (!is_new && levels_.size() == 1 && is_one_of(entry->first, {"name", "description"}) && entry->second != text) {
       throw Error("its header gives the ", entry->first, " twice", Remedy("keep one"));
@@ -96,6 +97,31 @@ class Collector {
   FrontMatter &header_;
   std::vector<Level> levels_;
 };
+
+/// Reads each top-level entry alone, so that one bad value spoils no other. Where an entry is no
+/// YAML either, its value is the rest of its text.
+void read_entries(std::string_view text, FrontMatter &header) {
+  std::vector<std::string> entries;
+  for (const std::string_view line : split(text, '\n')) {
+    const bool continues = line.empty() || line.starts_with(' ') || line.starts_with('\t') || line.starts_with("- ");
+    if (!continues || entries.empty()) entries.emplace_back();
+    entries.back().append(line) += '\n';
+  }
+  for (const std::string &entry : entries) {
+    FrontMatter alone = read_yaml(entry);
+    const size_t colon = entry.find(':');
+    if (alone.values.empty() && colon < entry.find('\n') && !entry.starts_with('#')) {
+      auto value = trim(std::string_view(entry).substr(colon + 1));
+      if (is_one_of(trim(split(value, '\n').front()), {">", ">-", "|", "|-"}))
+        value.remove_prefix(std::min(value.find('\n'), value.size()));
+      alone.values.emplace(trim(std::string_view(entry).substr(0, colon)), value);
+    }
+    header.values.merge(alone.values);
+    header.items.merge(alone.items);
+  }
+}
+
+}  // namespace
 
 FrontMatter read_yaml(const std::string &text) {
   yaml_parser_t parser;
@@ -119,29 +145,22 @@ FrontMatter read_yaml(const std::string &text) {
   }
 }
 
-/// Reads each top-level entry alone, so that one bad value spoils no other. Where an entry is no
-/// YAML either, its value is the rest of its text.
-void read_entries(std::string_view text, FrontMatter &header) {
-  std::vector<std::string> entries;
-  for (const std::string_view line : split(text, '\n')) {
-    const bool continues = line.empty() || line.starts_with(' ') || line.starts_with('\t') || line.starts_with("- ");
-    if (!continues || entries.empty()) entries.emplace_back();
-    entries.back().append(line) += '\n';
+std::vector<std::string> FrontMatter::list(std::string_view key) const {
+  std::vector<std::string> all;
+  for (auto [item, end] = items.equal_range(key); item != end; ++item) all.push_back(item->second);
+  for (const std::string_view part : split(all.empty() ? (*this)[key] : "", ',')) {
+    if (!trim(part).empty()) all.emplace_back(trim(part));
   }
-  for (const std::string &entry : entries) {
-    FrontMatter alone = read_yaml(entry);
-    const size_t colon = entry.find(':');
-    if (alone.values.empty() && colon < entry.find('\n') && !entry.starts_with('#')) {
-      auto value = trim(std::string_view(entry).substr(colon + 1));
-      if (is_one_of(trim(split(value, '\n').front()), {">", ">-", "|", "|-"}))
-        value.remove_prefix(std::min(value.find('\n'), value.size()));
-      alone.values.emplace(trim(std::string_view(entry).substr(0, colon)), value);
-    }
-    header.values.merge(alone.values);
-  }
+  return all;
 }
 
-}  // namespace
+FrontMatter front_matter_or_none(std::string_view file_start) {
+  try {
+    return read_front_matter(file_start);
+  } catch (const Error &) {
+    return {};
+  }
+}
 
 FrontMatter read_front_matter(std::string_view file_start) {
   const std::string text = header_of(file_start);

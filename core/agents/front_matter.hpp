@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cowork {
 
@@ -10,6 +11,8 @@ namespace cowork {
 struct FrontMatter {
   /// Scalars at the top and one level down ("metadata.category"). A list gives its first item.
   std::map<std::string, std::string, std::less<>> values;
+  /// All items of the lists at the top.
+  std::multimap<std::string, std::string, std::less<>> items;
   /// Set if the header is no valid YAML and was read line by line instead.
   std::string yaml_fault;
   /// As in "Fix bug #12", where YAML takes the rest for a comment.
@@ -19,9 +22,15 @@ struct FrontMatter {
     const auto found = values.find(key);
     return found == values.end() ? std::string_view() : found->second;
   }
+  /// A list, or a text with commas between its items.
+  [[nodiscard]] std::vector<std::string> list(std::string_view key) const;
 };
 
 /// `file_start` may end anywhere after the header. Throws if there is no usable header.
 FrontMatter read_front_matter(std::string_view file_start);
+/// For an agent to which a header is optional: one that is absent or of no use is empty.
+FrontMatter front_matter_or_none(std::string_view file_start);
+/// A whole YAML file, in the same form.
+FrontMatter read_yaml(const std::string &text);
 
 }  // namespace cowork

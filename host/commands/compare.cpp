@@ -1,0 +1,62 @@
+#include "base/parallel.hpp"
+#include "card/merge.hpp"
+#include "cli/console.hpp"
+#include "cli/stop_signal.hpp"
+#include "commands/card_source.hpp"
+#include "commands/commands.hpp"
+#include "views/views.hpp"
+
+namespace cowork {
+namespace {
+
+/// One row for each of `ids`. One whose card cannot be had is a row too.
+int print_table(const Invocation &invocation, std::string_view heading, const std::vector<std::string> &ids,
+                const std::function<Json(size_t)> &card_of) {
+  constexpr size_t most_at_once = 8;
+  std::vector<Json> rows(ids.size());
+  side_by_side(ids.size(), most_at_once, [&](size_t i) {
+    try {
+      const Json card = card_of(i);
+      rows[i] = summary_of(ids[i], card);
+    } catch (const Error &error) {
+      rows[i] = Json::object({{"id", ids[i]}, {"error", error.what()}});
+    }
+  });
+  end_if_stopped();
+  console::print_result(invocation.wants_json(), Json(rows), table_view(rows, heading));
+  return std::ranges::all_of(rows, [](const Json &row) { return row["error"].is_null(); }) ? exit_done : exit_said_no;
+}
+
+}  // namespace
+
+int list_agents(const Invocation &invocation) {
+  const auto found = agents_here(invocation.global);
+  if (found.empty()) {
+    console::print_result(
+        invocation.wants_json(), Json::array(),
+        concat("No agent was found. We looked for:\n  ", join(places_searched(invocation.global), "\n  "), '\n'));
+    return exit_done;
+  }
+  const CallOptions options = until_stopped();
+  const int status = print_table(invocation, "AGENT", each_of(found, &FoundAgent::id), [&](size_t i) {
+    const Setup setup = load_setup(found[i].options);
+    return merge_card(setup, contribute_all(setup, options)).document;
+  });
+  if (!invocation.wants_json())
+    console::print(
+        "\nThese are the settings' defaults. For one agent in full: cowork-host agent-card --agent ID --format text\n");
+  return status;
+}
+
+int show_many(const Invocation &invocation) {
+  if (invocation.format == "html" || invocation.options["all"].exists())
+    throw Error("--all and --format html show one card", Remedy("name one source"));
+  if (std::ranges::count(invocation.args, "-") > 1) throw Error("only one card can come from standard input");
+  // A URL's query may hold a token.
+  const auto ids = each_of(invocation.args, [](const std::string &source) {
+    return contains(source, "://") ? source.substr(0, source.find('?')) : source;
+  });
+  return print_table(invocation, "CARD", ids, [&](size_t i) { return read_card(invocation.args[i]); });
+}
+
+}  // namespace cowork
