@@ -74,7 +74,7 @@ TEST_CASE("the documented commands run", "[uninstrumented]") {
   const Workshop profile;
   profile.copy_in(source_folder() / "examples/demo");
   std::filesystem::remove_all(profile.folder / "cowork-host/state");
-  const std::string page = GENERATE("README.md", "docs/card.md", "docs/profile.md", "docs/serving.md",
+  const std::string page = GENERATE("README.md", "docs/agents.md", "docs/card.md", "docs/profile.md", "docs/serving.md",
                                     "docs/estimates.md", "docs/connectors.md", "docs/plugins.md", "docs/vetting.md");
   const std::string port = concat(free_port());
   profile.configure(contents(profile.folder / "cowork-host/config.toml") + "[server]\nport = " + port);
