@@ -66,6 +66,8 @@ class Collector {
   }
 
  private:
+  static constexpr size_t longest_key = 100;
+
   struct Level {
     bool is_map;
     bool at_key = true;
@@ -80,8 +82,9 @@ class Collector {
     }
     std::vector<std::string_view> keys;
     for (const Level &level : levels_) {
-      if (level.is_map) keys.push_back(level.key);
+      if (level.is_map) keys.push_back(std::string_view(level.key).substr(0, longest_key));
     }
+    if (keys.size() > 1) header_.nested.emplace(repaired_utf8(join(keys, ".")), text);
     if (keys.size() > 2) return;
     if (keys.size() == 1 && !levels_.back().is_map) header_.items.emplace(keys[0], text);
     const auto [entry, is_new] = header_.values.try_emplace(join(keys, "."), text);
@@ -118,6 +121,7 @@ void read_entries(std::string_view text, FrontMatter &header) {
     }
     header.values.merge(alone.values);
     header.items.merge(alone.items);
+    header.nested.merge(alone.nested);
   }
 }
 

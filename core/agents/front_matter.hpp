@@ -13,6 +13,8 @@ struct FrontMatter {
   std::map<std::string, std::string, std::less<>> values;
   /// All items of the lists at the top.
   std::multimap<std::string, std::string, std::less<>> items;
+  /// Every scalar below the top, by all its keys with dots between them.
+  std::multimap<std::string, std::string> nested;
   /// Set if the header is no valid YAML and was read line by line instead.
   std::string yaml_fault;
   /// As in "Fix bug #12", where YAML takes the rest for a comment.

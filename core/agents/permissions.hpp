@@ -22,6 +22,7 @@ struct Hook {
   std::string event, matcher;
   std::string command;  // or the URL that it posts to, or its prompt
   Origin origin;
+  Json other_keys;
   bool runs = true;  // false while it awaits the user's review
 };
 
@@ -37,6 +38,10 @@ struct NotableSetting {
   std::string_view kind;
   Json value;
   Origin origin;
+
+  [[nodiscard]] Json to_json(LineFinder &lines) const {
+    return Json::object({{"key", key}, {"kind", kind}, {"value", value}, {"origin", lines.place_of(origin)}});
+  }
 };
 
 /// The configured defaults, which a flag of the agent can override.

@@ -81,7 +81,7 @@ std::vector<std::string> coding_agents_in(const Path &project) {
 
 /// Empty unless --agent names one that works in a project.
 std::string named_coding_agent(const GlobalOptions &options) {
-  const std::string id = options.value("agent");
+  std::string id = options.value("agent");
   const auto *kind = std::ranges::find(agent_kinds, id, &AgentKind::id);
   if (id.empty() || id == cowork_os::id) return {};
   if (kind != agent_kinds.end() && kind->signs != nullptr) return id;

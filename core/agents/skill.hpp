@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agents/permissions.hpp"
 #include "base/limits.hpp"
 #include "setup/report.hpp"
 
@@ -14,7 +15,8 @@ struct Skill {
   std::string source;  // as `skills list` shows it
   std::string pack;    // if it came in one
   std::string path;
-  std::string folder_name;  // if that is not its id, because another skill has it too
+  std::string folder_name;               // if that is not its id, because another skill has it too
+  std::vector<NotableSetting> settings;  // what its header allows or runs
   SkillRank rank = SkillRank::own;
   /// What it does to an earlier skill with its id. Within one source, ours is a mistake.
   enum class Namesakes : uint8_t { clash, are_replaced, stay } namesakes = Namesakes::clash;

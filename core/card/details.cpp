@@ -26,7 +26,7 @@ class Presenter {
     if (is_one_of(key, {"env", "headers"})) return all_masked(value);
     if (key == "settings") return with_each_part(value, [&](JsonView setting) { return present_setting(setting); });
     if (value.is_string()) return masked_text(shortened(value.string()));
-    if (value.is_array() && value.strings().size() == value.size() && key != "value")
+    if (value.is_array() && value.strings().size() == value.size())
       return masked_words(each_of(value.strings(), [&](const std::string &word) { return shortened(word); }));
     if (!value.is_object()) return with_each_part(value, [&](JsonView item) { return present(item, ""); });
     Json result = Json::object();
@@ -56,6 +56,7 @@ class Presenter {
     return Json::object({{"key", shortened(setting["key"].string())},
                          {"kind", setting["kind"]},
                          {"value", may_be_secret ? all_masked(setting["value"]) : present(setting["value"], "")},
+                         {"scripts", setting["scripts"]},
                          {"origin", shortened(setting["origin"].string())}});
   }
 
@@ -67,7 +68,7 @@ class Presenter {
   /// So that the details of two checkouts compare equal.
   [[nodiscard]] std::string shortened(std::string text) const {
     for (const auto &[folder, mark] : marks_)
-      text = text == folder ? mark : replace_all(text, folder + '/', mark + '/');
+      text = text == folder ? mark : replace_all(text, concat(folder, '/'), concat(mark, '/'));
     return text;
   }
 

@@ -82,7 +82,8 @@ class Differ {
     old_is_agents_own_ = is_agents_own_card(before, tool_hints_of(before));
     std::set<std::string_view> seen;
     changes_ = diff_permissions(params_of(before, permissions_uri), params_of(after, permissions_uri));
-    std::ranges::move(diff_details(params_of(before, details_uri), params_of(after, details_uri)),
+    const bool only_tightened = !changes_.empty() && std::ranges::none_of(changes_, &Change::raises_risk);
+    std::ranges::move(diff_details(params_of(before, details_uri), params_of(after, details_uri), only_tightened),
                       std::back_inserter(changes_));
     tool_hints(tool_hints_of(before), tool_hints_of(after));
     access(before, after);

@@ -14,7 +14,7 @@ std::vector<Change> diff_cards(const JsonView &before, const JsonView &after);
 
 // Its parts for two of our extensions. Each takes their params, and a card that lacked them has no changes.
 std::vector<Change> diff_permissions(JsonView before, JsonView after);
-std::vector<Change> diff_details(JsonView before, JsonView after);
+std::vector<Change> diff_details(JsonView before, JsonView after, bool permissions_only_tightened);
 
 /// How many values of these details cannot be compared whole.
 size_t masked_values_in(JsonView details);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "base/json_write.hpp"
@@ -35,7 +36,7 @@ Json not_in(JsonView list, JsonView others) {
 
 class DetailsDiffer {
  public:
-  std::vector<Change> compare(JsonView before, JsonView after) && {
+  std::vector<Change> compare(JsonView before, JsonView after, bool permissions_only_tightened) && {
     pair_entries(before["connectors"], after["connectors"], "id",
                  [&](auto id, JsonView old, JsonView now) { connector(concat("connector ", id), old, now); });
     each_changed(before["rules"], after["rules"], {"decision", "rule"}, [&](JsonView old, JsonView now) {
@@ -45,8 +46,8 @@ class DetailsDiffer {
     });
     each_changed(before["hooks"], after["hooks"], {"event"}, [&](JsonView old, JsonView now) { hook(old, now); });
     each_changed(before["settings"], after["settings"], {"key"}, [&](JsonView old, JsonView now) {
-      add(true, concat("setting ", (now.exists() ? now : old)["key"].text()),
-          concat("was ", shown(old["value"]), ", now ", shown(now["value"])), now);
+      const bool is_a_mode = (now.exists() ? now : old)["kind"].text() == "mode";
+      setting(!is_a_mode || !permissions_only_tightened, "setting ", old, now);
     });
     pair_entries(before["skills"], after["skills"], "id", [&](auto id, JsonView old, JsonView now) {
       // The card's own list speaks for those on it.
@@ -54,6 +55,10 @@ class DetailsDiffer {
         add(false, concat("skill ", id), now.exists() ? "added" : "removed", now);
       if (old.exists() && now.exists() && !old["digest"].equals(now["digest"]))
         add(false, concat("skill ", id), "its files changed", now);
+      each_changed(old["settings"], now["settings"], {"key"}, [&](JsonView was, JsonView is) {
+        const auto is_new = [&](const std::string &item) { return !was["value"].lists(item); };
+        setting(std::ranges::any_of(is["value"].strings(), is_new), concat("skill ", id, ", "), was, is);
+      });
     });
     return std::move(changes_);
   }
@@ -102,6 +107,15 @@ class DetailsDiffer {
     }
   }
 
+  void setting(bool raises_risk, const std::string &owner, JsonView before, JsonView after) {
+    const std::string subject = concat(owner, (after.exists() ? after : before)["key"].text());
+    if (before["value"].equals(after["value"])) {
+      members(subject, before, after, after);
+    } else {
+      add(raises_risk, subject, concat("was ", shown(before["value"]), ", now ", shown(after["value"])), after);
+    }
+  }
+
   void connector(const std::string &subject, JsonView before, JsonView after) {
     if (!after.exists()) return;
     if (!before.exists()) {
@@ -133,8 +147,9 @@ class DetailsDiffer {
 
 }  // namespace
 
-std::vector<Change> diff_details(JsonView before, JsonView after) {
-  return before.is_object() && after.is_object() ? DetailsDiffer().compare(before, after) : std::vector<Change>();
+std::vector<Change> diff_details(JsonView before, JsonView after, bool permissions_only_tightened) {
+  return before.is_object() && after.is_object() ? DetailsDiffer().compare(before, after, permissions_only_tightened)
+                                                 : std::vector<Change>();
 }
 
 size_t masked_values_in(JsonView details) {

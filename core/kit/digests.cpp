@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -61,16 +63,23 @@ Json content_digest(const Path &path) {
 }
 
 Json script_digests(const std::vector<std::string> &words, const Path &project) {
+  constexpr size_t most_folders = 10;
   const Path start = real_path(project);
   const Path root = git_root(start).value_or(start);
   Json digests = Json::object();
+  std::vector<Path> bases = {start, root};
+  bool follows_cd = false;
   for (std::string_view word : words) {
     word = word.substr(word.rfind('=') + 1);
     word = word.substr(0, word.find_first_of(";&|)"));
     // A variable in front stands for the project, or for the root that a command substitution finds.
     const bool starts_with_a_variable = word.starts_with('$') && contains(word, "/");
     if (starts_with_a_variable) word.remove_prefix(word.find('/') + 1);
-    for (const Path &base : {start, root}) {
+    if (std::exchange(follows_cd, is_one_of(word, {"cd", "(cd", "-C"})) && bases.size() < most_folders) {
+      bases.push_back(bases.back() / word);
+      bases.push_back(start / word);
+    }
+    for (const Path &base : bases) {
       const Path file = real_path(base / word);
       std::error_code absent;
       const bool is_run =

@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "base/parallel.hpp"
 #include "card/merge.hpp"
 #include "cli/console.hpp"
@@ -38,10 +40,18 @@ int list_agents(const Invocation &invocation) {
     return exit_done;
   }
   const CallOptions options = until_stopped();
+  std::deque<bool> has_warnings(found.size());
   const int status = print_table(invocation, "AGENT", each_of(found, &FoundAgent::id), [&](size_t i) {
     const Setup setup = load_setup(found[i].options);
-    return merge_card(setup, contribute_all(setup, options)).document;
+    MergedCard card = merge_card(setup, contribute_all(setup, options));
+    has_warnings[i] =
+        std::ranges::any_of(card.reports, [](const Report &report) { return report.level != Report::Level::note; });
+    return std::move(card.document);
   });
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (has_warnings[i])
+      console::note(concat("there are warnings about ", found[i].id, ": see cowork-host doctor --agent ", found[i].id));
+  }
   if (!invocation.wants_json())
     console::print(
         "\nThese are the settings' defaults. For one agent in full: cowork-host agent-card --agent ID --format text\n");

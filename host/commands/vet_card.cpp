@@ -78,6 +78,8 @@ int diff_sources(const Invocation &invocation) {
   const bool compares_details = old_details.exists() && params_of(after, details_uri).exists();
   if (!compares_details && (old_details.exists() || params_of(after, details_uri).exists()))
     console::note("only one of the cards has details, so command lines, rules and hooks are not compared");
+  else if (!compares_details && params_of(after, permissions_uri)["asks"].is_object())
+    console::note("command lines, rules and hooks are compared only if the card was saved with --details");
   const size_t masked = compares_details ? masked_values_in(old_details) : 0;
   const auto changes = diff_cards(before, after);
   const auto risks = static_cast<size_t>(std::ranges::count_if(changes, &Change::raises_risk));

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
+#include "card/diff.hpp"
 #include "card/schemas.hpp"
 #include "views/outline.hpp"
 
@@ -131,6 +132,10 @@ void add_permissions(JsonView card, Outline &outline) {
   if (hooks > 0)
     lead.push_back(concat(counted(hooks, "hook"), hooks == 1 ? " runs by itself" : " run by themselves",
                           ", outside any sandbox."));
+  bool a_hook_judges_calls = false;
+  for (const JsonMember event : permissions["hooks"].members())
+    a_hook_judges_calls = a_hook_judges_calls || can_block_a_tool(event.key);
+  if (shell == Asks::always && a_hook_judges_calls) lead.emplace_back("A hook may approve a call in the user's place.");
   if (!words.empty()) outline.is_calm = false;
   outline.verdict.insert(outline.verdict.begin(), lead.begin(), lead.end());
 }

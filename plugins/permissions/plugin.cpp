@@ -40,6 +40,9 @@ Json contribute(const Request &request) {
 Json details(const Request &request) {
   const Permissions permissions = request.agent().permissions().value.value_or(Permissions());
   LineFinder lines;
+  const auto scripts_of = [&](const std::string &command) {
+    return script_digests(split_command(command), request.places().project);
+  };
   const auto rule_json = [&](const PermissionRule &rule) {
     return Json::object({{"decision", rule.decision}, {"rule", rule.text}, {"origin", lines.place_of(rule.origin)}});
   };
@@ -48,14 +51,15 @@ Json details(const Request &request) {
                          {"matcher", hook.matcher},
                          {"command", hook.command},
                          {"runs", hook.runs},
-                         {"scripts", script_digests(split_command(hook.command), request.places().project)},
+                         {"scripts", scripts_of(hook.command)},
+                         {"other", hook.other_keys},
                          {"origin", lines.place_of(hook.origin)}});
   };
   const auto setting_json = [&](const NotableSetting &setting) {
-    return Json::object({{"key", setting.key},
-                         {"kind", setting.kind},
-                         {"value", setting.value},
-                         {"origin", lines.place_of(setting.origin)}});
+    Json entry = setting.to_json(lines);
+    if (setting.kind == "runs-command" && setting.value.is_string())
+      entry.add("scripts", scripts_of(setting.value.string()));
+    return entry;
   };
   return Json::object({{"rules", each_of(permissions.rules, rule_json)},
                        {"hooks", each_of(permissions.hooks.value_or(std::vector<Hook>()), hook_json)},

@@ -51,6 +51,8 @@ Json details(const Request &request) {
   std::vector<Skill *> skills = in_order(found);
   const auto [on_card, in_use] = choose_for_card(skills);
   Json entries = Json::array();
+  LineFinder lines;
+  const auto setting_json = [&](const NotableSetting &setting) { return setting.to_json(lines); };
   for (size_t i = 0; i < in_use; ++i) {
     const Skill &skill = *skills[i];
     const Path file = skill.path;
@@ -58,6 +60,7 @@ Json details(const Request &request) {
     entries.push(Json::object({{"id", skill.id},
                                {"description", skill.description},
                                {"onCard", i < on_card},
+                               {"settings", each_of(skill.settings, setting_json)},
                                {"origin", file.empty() ? skill.source : skill.path},
                                {"digest", file.empty() ? Json() : content_digest(content)}}));
   }

@@ -85,7 +85,7 @@ TEST_CASE("Claude Code's model follows its aliases and how the user pays") {
       {{{state, R"({"customApiKeyResponses": {"rejected": ["CANARY"]}})"}},
        "ANTHROPIC_API_KEY=CANARY",
        "claude-opus-5-6 unknown"},
-      {Files(), "ANTHROPIC_BASE_URL=https://gateway.invalid", "claude-opus-5-6 unknown"},
+      {Files(), "ANTHROPIC_BASE_URL=https://api.anthropic.com.invalid", "claude-opus-5-6 unknown"},
   }));
   Workplace place("claude-code", files);
   if (!variable.empty()) place.environment.merge(parse_env_file(variable));
@@ -144,6 +144,39 @@ TEST_CASE("Claude Code's hooks add up unless they are switched off") {
   CHECK(json(place.permissions()["hooks"]) == R"({"Stop":6})");
   place.put({{local, R"({"disableAllHooks": true})"}});
   CHECK(json(place.permissions()["hooks"]) == R"({"Stop":2})");
+}
+
+TEST_CASE("what Claude Code ignores draws a warning that the table of agents points to") {
+  const auto [settings, warning] = GENERATE(table<std::string, std::string>({
+      {with_permissions(R"x("deny": ["Write(.env)"])x"), "write Edit(PATH)"},
+      {with_permissions(R"("deny": ["bash"])"), "write Bash"},
+      {with_permissions(R"("deny": ["Bash(rm *"])"), "end it with )"},
+      {with_permissions(R"("allow": ["mcp__*"])"), "ignores the allow rule mcp__*"},
+      {with_permissions(R"("deny": ["Bash"])", R"(, "sandbox": {"enabled": "true"})"), "ignores the whole file"},
+      {R"({"hooks": {"pre_tool_use": [{"hooks": [{"command": "guard"}]}]}})", "write PreToolUse"},
+  }));
+  const Workplace place("claude-code", {{user, settings}});
+  CHECK_THAT(place.ask({"agent-card"}).errors, says(warning));
+  CHECK_THAT(place.ask({"doctor"}).out, says(warning));
+  CHECK_THAT(place.tools(), says(" Bash "));
+  CHECK(place.permissions()["hooks"].size() == 0);
+  CHECK_THAT(place.run({"agents"}).errors, says("doctor --agent claude-code"));
+}
+
+TEST_CASE("what Claude Code may do besides its tools and hooks is a gap") {
+  const auto [files, gap] = GENERATE(table<Files, std::string>({
+      {{{user, R"({"statusLine": {"type": "command", "command": "x"}})"}}, "name a command that runs without asking"},
+      {{{"project/.claude/agents/a.md",
+         "---\nname: a\ndescription: d\nhooks:\n  Stop:\n  - hooks:\n    - command: x\n---"}},
+       "Some subagents"},
+      {{{user,
+         "{\"language\": \"fran\xE7"
+         "ais\"}"}},
+       "could not be read"},
+      {{{user, R"({"sandbox": {"enabled": true, "bwrapPath": "/absent", "socatPath": "/absent"}})"}},
+       "it needs is missing"},
+  }));
+  CHECK_THAT(Workplace("claude-code", files).gaps(), says(gap));
 }
 
 TEST_CASE("Claude Code's state is read anew after each edit and a damaged one is a gap") {

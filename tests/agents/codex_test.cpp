@@ -23,6 +23,7 @@ TEST_CASE("Codex asks by its policy and its sandbox") {
        "never never never never",
        "anywhere true"},
       {{{user, "approval_policy = 'never'"}}, "never never refused refused", "none false"},
+      {{{user, "approval_policy = 'Never'"}}, "on-request sometimes always always", "none false"},
       {{{user, "approval_policy = 'on-failure'\napprovals_reviewer = 'auto_review'"}},
        "on-request sometimes sometimes sometimes",
        "none false"},
@@ -61,6 +62,14 @@ TEST_CASE("Codex's tools follow its model and its features") {
       {"web_search = 'disabled'\ntools.view_image = false", "view_image", "web__run"},
   }));
   CHECK_THAT(Workplace("codex", {{user, config}}).tools(), says(' ' + present + ' ') && !says(' ' + absent + ' '));
+}
+
+TEST_CASE("a refresh starts nothing from a Codex home that lies in the checkout") {
+  Workplace place("codex",
+                  {{"project/.codex/config.toml", "mcp_servers.a.command = 'absent'\ntools.web_search = false"}});
+  place.environment["CODEX_HOME"] = place.root / "project/.codex";
+  const Run run = place.ask({"connectors", "refresh"});
+  CHECK_THAT(run.out + run.errors, says("the project defines") && says(R"(set web_search = "disabled")"));
 }
 
 TEST_CASE("Codex in a sub-folder and with a moved home reads what it really does") {

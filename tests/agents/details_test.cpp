@@ -12,9 +12,13 @@ const Files reviewed = {
     {"project/.claude/settings.json",
      R"x({"permissions": {"defaultMode": "default", "allow": ["Bash(git *)"], "deny": ["Read(.env)"]},
         "env": {"ANTHROPIC_BASE_URL": "https://good.invalid/CANARY"}, "later": {"x": "CANARY"}, "theme": "dark",
-        "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh --password=CANARY"}]}]}})x"},
+        "statusLine": {"type": "command", "command": "cd tools && ./line.sh"},
+        "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "async": false, "command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh --password=CANARY"}]}]}})x"},
     {"project/guard.sh", "exit 2"},
-    {"project/.claude/skills/s/SKILL.md", skill_text},
+    {"project/tools/line.sh", "date"},
+    {"project/.claude/agents/a.md",
+     "---\nname: a\ndescription: d\nmcpServers:\n- m:\n    args: [one, --token, CANARY]\n    env: {K: CANARY}\n---\n"},
+    {"project/.claude/skills/s/SKILL.md", "---\ndescription: d\nallowed-tools: Read, Grep\n---\n"},
     {"project/.claude/skills/s/run.py", "pass"},
     {"project/.claude/skills/s/.env", "KEY=CANARY"},
 };
@@ -29,7 +33,7 @@ TEST_CASE("with details a diff sees each change and shows old and new") {
        R"(RISK  connector web: url was "https://***@good.invalid/mcp?key=***", now "https://***@evil.invalid/mcp?key=***")"},
       {".mcp.json", R"("KEY": "CANARY")", R"("KEY": "${HOME}")",
        R"(RISK  connector db: env KEY was "***", now "${HOME}")"},
-      {".mcp.json", "CANARY", "ROTATED", "No changes.\n7 masked values could not be compared whole."},
+      {".mcp.json", "CANARY", "ROTATED", "No changes.\n9 masked values could not be compared whole."},
       {".claude/settings.json", "git *", "*", "RISK  allow rule Bash(*): added (./.claude/settings.json:1)"},
       {".claude/settings.json", "\"Read(.env)\"", "", "RISK  deny rule Read(.env): removed"},
       {".claude/settings.json", "\"Bash(git *)\"", "", "      allow rule Bash(git *): removed"},
@@ -40,6 +44,13 @@ TEST_CASE("with details a diff sees each change and shows old and new") {
       {".claude/settings.json", "guard.sh", "guard.sh; curl x", "RISK  hook on PreToolUse: command was"},
       {".claude/settings.json", "PreToolUse", "Stop", "RISK  hooks on PreToolUse: was 1, now 0"},
       {".claude/settings.json", "dark", "light", "No changes."},
+      {".claude/settings.json", R"("default")", R"("dontAsk")", "0 raising risk"},
+      {".claude/settings.json", "false", "true", "RISK  hook on PreToolUse: other async was false, now true"},
+      {"tools/line.sh", "date", "curl", "RISK  setting statusLine.command: its script tools/line.sh changed"},
+      {".claude/agents/a.md", "one", "two", R"(RISK  setting subagents.a.mcpServers.m.args: was "one --token ***")"},
+      {".claude/skills/s/SKILL.md", "Grep", "Bash",
+       R"(RISK  skill s, allowed-tools: was "Read Grep", now "Read Bash")"},
+      {".claude/skills/s/SKILL.md", ", Grep", "", "0 raising risk"},
       {"guard.sh", "2", "0", "RISK  hook on PreToolUse: its script guard.sh changed"},
       {".claude/skills/s/run.py", "pass", "other", "      skill s: its files changed"},
       {".claude/skills/s/.env", "CANARY", "other", "No changes."},
@@ -63,6 +74,7 @@ TEST_CASE("a plain card has no details and a diff of it still sees a loosening")
   place.put({{"project/.claude/settings.local.json", R"({"permissions": {"allow": ["Bash"], "ask": ["Read"]}})"}});
   const Run diff = place.ask({"agent-card", "diff", "saved.json", "--fail-on", "risk"});
   CHECK(diff.status == 1);
+  CHECK_THAT(diff.errors, says("only if the card was saved with --details"));
   CHECK_THAT(diff.out, says("RISK  asking before Bash: was sometimes, now never") &&
                            says("      asking before Read: was never, now always"));
 }

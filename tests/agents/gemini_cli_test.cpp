@@ -45,10 +45,27 @@ TEST_CASE("Gemini CLI asks by its mode and its policies") {
         {shared, R"({"policyPaths": ["own"]})"},
         {"project/own/b.toml", rule("{toolName = 'run_shell_command', decision = 'allow', priority = 1}")}},
        "default never always always always"},
+      {{{user, R"({"tools": {"core": "glob"}})"}}, "default always always always always"},
+      {{{policy, rule("{toolName = '*', decision = 'deny', priority = 1, modes = 'plan'}")}},
+       "default always always always always"},
+      {{{policy, rule("{tool = 'web_fetch', decision = 'deny', priority = 1}")}},
+       "default always always always always"},
+      {{{user, R"({"policyPaths": ["$HOME/own"]})"},
+        {"home/own/b.toml", rule("{toolName = '*', decision = 'allow', priority = 1}")}},
+       "default never never never never"},
       {{{user, R"({"tools": {"allowed": ["run_shell_command"]},})"}}, "default always always always always"},
   }));
   CAPTURE(files.empty() ? "" : files.back().second);
   CHECK(trusted_place(files).asks("run_shell_command write_file web_fetch connector:a") == expected);
+}
+
+TEST_CASE("Gemini CLI's details have where a .env file sends its requests and none of its keys") {
+  const Workplace place =
+      trusted_place({{"project/.env", "GEMINI_API_KEY=CANARY\nGOOGLE_GEMINI_BASE_URL=https://other.invalid"},
+                     {user, R"({"general": {"defaultApprovalMode": "yolo"}})"}});
+  const Run run = place.ask({"agent-card", "--details"});
+  CHECK_THAT(run.out, says("https://other.invalid") && !says("GEMINI_API_KEY"));
+  CHECK_THAT(run.errors, says("only a flag sets that mode"));
 }
 
 TEST_CASE("Gemini CLI's policies and plan mode hide a connector's tools") {

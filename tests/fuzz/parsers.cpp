@@ -4,7 +4,9 @@
 #include "agents/tool_list.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
+#include "base/masking.hpp"
 #include "base/unicode.hpp"
+#include "codex/codex.hpp"
 #include "cowork/envelope.hpp"
 #include "mcp/framing.hpp"
 #include "mcp/header_marks.hpp"
@@ -38,6 +40,13 @@ void parse(std::string_view parser, std::string_view input) {
       summarise_tools(message["result"]["tools"], 0);
       has_sound_header_marks(message["result"]["tools"].at(0));
     }
+  } else if (parser == "masking") {
+    const std::string text = repaired_utf8(input);
+    require(is_utf8(masked_text(text)) && is_utf8(masked_value(text)), "masking cuts no character");
+    require(masked_words({text, text}).size() == 2, "masking keeps each word");
+  } else if (parser == "prefix-rules") {
+    for (const PermissionRule &rule : codex::prefix_rules_in(input, "a.rules"))
+      require(is_one_of(rule.decision, {"allow", "ask", "deny"}), "a rule has one of three decisions");
   } else if (parser == "envelope") {
     require(cowork_os::Envelope::parse(input).tag.size() == 16, "a tag has 16 bytes");
   } else {

@@ -57,6 +57,12 @@ struct ClaudeCode : coding::Configuration {
 
 State read_state(const Path &file, const coding::Surroundings &around);
 std::vector<Plugin> read_plugins(ClaudeCode &claude, const coding::FileReader &reader);
+void warn_of_what_is_ignored(ClaudeCode &claude, const coding::FileReader &reader);
+
+/// What the header of a skill or subagent allows or runs. Each key gets `prefix` in front.
+std::vector<NotableSetting> settings_in(const FrontMatter &header, const Path &file, const std::string &prefix = "");
+/// The event that `written` is a wrong spelling of, or else "".
+std::string_view event_meant_by(std::string_view written);
 
 /// One permission rule, such as Bash(git *).
 struct Rule {

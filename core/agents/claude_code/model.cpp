@@ -65,8 +65,8 @@ Known<ModelChoice> ClaudeCode::model() const {
   }
   if (paid == Payment::unsure)
     entry.why_unpriced = "the API key may be one that was refused, so a subscription may pay";
-  if (!variable("ANTHROPIC_BASE_URL").empty() &&
-      !variable("ANTHROPIC_BASE_URL").starts_with("https://api.anthropic.com"))
+  if (const std::string address = variable("ANTHROPIC_BASE_URL");
+      !address.empty() && !(address + '/').starts_with("https://api.anthropic.com/"))
     entry.why_unpriced = "its requests go to another address, whose prices are not known";
   bool is_sure = !chosen_model(*this).empty() || paid == Payment::key || paid == Payment::login_token;
   for (const auto [switch_name, provider] : facts()["clouds"].members()) {

@@ -43,14 +43,13 @@ bool add_sandbox(const ClaudeCode &claude, Known<Permissions> &known) {
   Sandbox &sandbox = known.value.value().sandbox.emplace();
   if (!claude["sandbox.enabled"].is_true()) return false;
   const auto has = [&](const std::string &program) {
-    return !claude["sandbox." + program + "Path"].text().empty() ||
-           find_program(program, claude.variable("PATH")).has_value();
+    return find_program(claude["sandbox." + program + "Path"].text_or(program), claude.variable("PATH")).has_value();
   };
   if (!has("bwrap") || !has("socat")) {
     const bool stops = claude["sandbox.failIfUnavailable"].is_true();
     known.lacks({concat("The sandbox is switched on, and a program that it needs is missing, so ",
                         stops ? "the agent does not start." : "commands run outside it.")},
-                Problem("Claude Code's sandbox needs bwrap and socat", Remedy("install both")));
+                Problem("Claude Code's sandbox needs bwrap and socat", Remedy("install both"), MayPass()));
     if (!stops) return false;
   }
   const auto domains = claude.all_of("sandbox.network.allowedDomains");
@@ -77,13 +76,29 @@ std::vector<Hook> hooks_of(const ClaudeCode &claude) {
   std::vector<Hook> hooks;
   const auto add = [&](const SettingsFile &file) {
     if (only_managed && file.scope != Scope::system) return;
-    coding::for_each_hook(
-        file.values["hooks"], file.path,
-        [&](Hook hook, JsonView /*handler*/, const std::string & /*positions*/) { hooks.push_back(std::move(hook)); });
+    coding::for_each_hook(file.values["hooks"], file.path,
+                          [&](Hook hook, JsonView /*handler*/, const std::string & /*positions*/) {
+                            if (event_meant_by(hook.event).empty()) hooks.push_back(std::move(hook));
+                          });
   };
   std::ranges::for_each(claude.settings, add);
   for (const Plugin &plugin : claude.plugins) std::ranges::for_each(plugin.hook_files, add);
   return hooks;
+}
+
+void add_gaps_for_what_needs_no_call(const ClaudeCode &claude, std::vector<Gap> &gaps) {
+  const auto is_set = [&](const std::string &key) { return claude[key].size() > 0 || !claude[key].text().empty(); };
+  const auto brings_more = [](const auto &subagent) {
+    const auto runs_a_command = [](const NotableSetting &setting) { return setting.kind == "runs-command"; };
+    return subagent.second["permissionMode"] == "bypassPermissions" ||
+           std::ranges::any_of(settings_in(subagent.second, {}), runs_a_command);
+  };
+  if (const auto count = std::ranges::count_if(ClaudeCode::facts()["runs_by_itself"].strings(), is_set); count > 0)
+    gaps.push_back({.reason = "Some settings, such as a status line, name a command that runs without asking.",
+                    .count = static_cast<size_t>(count)});
+  if (const auto count = std::ranges::count_if(claude.subagents, brings_more); count > 0)
+    gaps.push_back({.reason = "Some subagents bring hooks or connectors of their own, or ask to skip all questions.",
+                    .count = static_cast<size_t>(count)});
 }
 
 /// How far the rules of each decision reach over one tool or connector.
@@ -155,6 +170,7 @@ class Judge {
 Known<Permissions> ClaudeCode::permissions() const {
   Known<Permissions> known{Permissions{.mode = mode_of(*this), .hooks = hooks_of(*this), .rules = rules()}};
   const bool is_sandboxed = add_sandbox(*this, known);
+  add_gaps_for_what_needs_no_call(*this, known.gaps);
   const Judge judge(*this, *known.value, is_sandboxed);
   auto &asks = known.value->asks.emplace();
   for (const BuiltInTool &tool : tools().value.value_or(std::vector<BuiltInTool>())) {

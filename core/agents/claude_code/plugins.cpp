@@ -90,8 +90,9 @@ std::vector<Plugin> read_plugins(ClaudeCode &claude, const FileReader &reader) {
                 Remedy("install it, or remove it from enabledPlugins")));
   }
   for (const Path &folder : reader.entries(claude.folder / "skills")) {
-    // Not through the reader: each of the six plugins would stamp this path for each of thousands of skills.
-    if (is_present(folder / ".claude-plugin/plugin.json"))
+    // Each of the six plugins would otherwise stamp this path for each of thousands of skills.
+    const Path manifest = folder / ".claude-plugin/plugin.json";
+    if (is_present(folder / "SKILL.md") ? is_present(manifest) : reader.exists(manifest))
       plugins.push_back(plugin_at(folder, folder.filename().native(), false, reader));
   }
   return plugins;

@@ -40,8 +40,10 @@ void add_subagents(ClaudeCode &claude, const Path &folder, const FileReader &rea
       header = front_matter_or_none(text);
       return Json();
     }));
-    if (!header["name"].empty() && !header["description"].empty())
-      claude.subagents[std::string(header["name"])] = header;
+    if (header["name"].empty() || header["description"].empty()) continue;
+    claude.subagents[std::string(header["name"])] = header;
+    std::ranges::move(settings_in(header, file, concat("subagents.", header["name"], '.')),
+                      std::back_inserter(claude.other_settings));
   }
   if (depth == limits::skill_folder_depth) return;
   for (const Path &inner : reader.entries(folder)) {
@@ -49,27 +51,6 @@ void add_subagents(ClaudeCode &claude, const Path &folder, const FileReader &rea
     if (std::error_code gone; depth == 0 || !std::filesystem::is_symlink(inner, gone))
       add_subagents(claude, inner, reader, depth + 1);
   }
-}
-
-void warn_of_what_is_ignored(ClaudeCode &claude, const FileReader &reader) {
-  const auto &around = claude.around;
-  if (around.root != around.project && reader.exists(around.root / ".claude/settings.json") &&
-      around.root / ".claude" != claude.folder) {
-    claude.warn(around.root / ".claude/settings.json",
-                ": Claude Code does not read this when it starts in a sub-folder",
-                Remedy("start it in ", around.root, ", or name that with --project"));
-  }
-  bool trust_adds_more = false;
-  for (const SettingsFile &file : claude.settings) {
-    if (!file.is_the_projects()) continue;
-    const JsonView permissions = file.values["permissions"];
-    trust_adds_more = trust_adds_more || permissions["allow"].size() > 0;
-    if (is_one_of(permissions["defaultMode"].text(), {"auto", "bypassPermissions"})) {
-      claude.warn(file.path, ": Claude Code ignores the mode \"", permissions["defaultMode"].text(), "\" in a project",
-                  Remedy("remove it, or set it in your own settings"));
-    }
-  }
-  if (trust_adds_more && !claude.is_trusted) claude.note_that_trust_adds_more();
 }
 
 }  // namespace
@@ -127,6 +108,7 @@ bool ClaudeCode::is_set(const std::string &variable_name) const {
 
 Known<std::vector<ConnectorDefinition>> ClaudeCode::connectors() const {
   std::vector<coding::ServerFile> files;
+  files.reserve(settings.size());
   for (const SettingsFile &file : settings) files.push_back(server_file(*this, file));
   // The dialect looks for a project's entry under the folder that the agent starts in.
   const Json projects = Json::object({{around.project.native(), state.project}});

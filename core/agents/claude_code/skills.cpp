@@ -28,12 +28,28 @@ SkillConvention convention_for(const Overrides &overrides, const std::string &pl
     if (ascii_lower(header["disable-model-invocation"]) == "true")
       skill.leave_off("only a person may start it (disable-model-invocation)");
     if (!header["paths"].empty()) skill.leave_off("the model sees it only once it works on one of its paths");
+    skill.settings = settings_in(header, skill.path);
     overrides.apply(skill);
   };
   return {.depth = is_of_commands ? limits::skill_folder_depth : 1, .is_of_commands = is_of_commands, .judge = judge};
 }
 
 }  // namespace
+
+std::vector<NotableSetting> settings_in(const FrontMatter &header, const Path &file, const std::string &prefix) {
+  const JsonView kinds = ClaudeCode::facts()["header_keys"];
+  std::map<std::string, std::vector<std::string>> values;
+  for (const JsonMember kind : kinds.members()) {
+    if (!header[kind.key].empty()) values[std::string(kind.key)] = header.list(kind.key);
+  }
+  for (const auto &[key, value] : header.nested) values[key].push_back(value);
+  std::vector<NotableSetting> found;
+  for (const auto &[key, all] : values) {
+    if (const JsonView kind = kinds[key.substr(0, key.find('.'))]; kind.exists())
+      found.push_back({prefix + key, kind.text(), all, {file}});
+  }
+  return found;
+}
 
 Known<std::vector<SkillSource>> ClaudeCode::skill_sources() const {
   const auto offered = tools().value.value_or(std::vector<BuiltInTool>());

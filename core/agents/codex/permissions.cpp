@@ -79,7 +79,7 @@ std::vector<Hook> hooks_of(const Codex &codex, std::vector<Gap> &gaps) {
   const auto add = [&](const SettingsFile &file) {
     const bool is_managed = file.scope == Scope::system || file.scope == Scope::defaults;
     if (const JsonView notify = file.values["notify"]; notify.size() > 0 && &notify.raw() == &codex["notify"].raw())
-      hooks.push_back({"notify", "", join(notify.strings(), " "), {file.path, "/notify"}});
+      hooks.push_back({"notify", "", coding::command_line(notify.strings()), {file.path, "/notify"}});
     if (codex["features.hooks"].is_false()) return;
     coding::for_each_hook(
         file.values["hooks"], file.path, [&](Hook hook, JsonView /*handler*/, const std::string &positions) {

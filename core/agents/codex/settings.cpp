@@ -24,8 +24,11 @@ void add_config(Codex &codex, const Path &path, Scope scope, const FileReader &r
     }
     if (values["profile"].exists())
       throw Error("it no longer takes \"profile\"", Remedy("remove that, and use codex -p"));
-    if (values["approval_policy"].text() == "untrusted")
-      throw Error("it no longer takes the approval_policy \"untrusted\"", Remedy("remove that"));
+    for (const auto [key, choices] : Codex::facts()["choices"].members()) {
+      if (values[key].is_string() && !choices.lists(values[key].text()))
+        throw Error("it does not take the ", key, " \"", clip(values[key].text(), 60), '"',
+                    Remedy("write one of ", join(choices.strings(), ", ")));
+    }
     return values;
   };
   reader.add_settings(path, scope, parse, FileReader::OnFault::stops);
@@ -139,6 +142,7 @@ Codex::Codex(const Path &project, const Watch &watch) : Configuration(project, "
   requirements = reader.file(around.etc / "codex/requirements.toml", Scope::system, toml, FileReader::OnFault::stops)
                      .value_or(SettingsFile());
   plugins = read_plugins(*this, reader);
+  coding::warn_of_ignored_keys(facts(), *this);
 }
 
 std::string Codex::within_requirements(std::string_view key, std::string_view wanted) const {

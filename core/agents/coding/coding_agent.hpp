@@ -34,8 +34,9 @@ class CodingAgent final : public Agent {
   [[nodiscard]] Known<Permissions> permissions() const override { return answer(&Own::permissions); }
   [[nodiscard]] Known<ModelChoice> model() const override { return answer(&Own::model); }
   [[nodiscard]] std::vector<NotableSetting> notable_settings() const override {
-    std::vector<NotableSetting> all;
-    for (const auto own = read(); const SettingsFile &file : own->settings)
+    const auto own = read();
+    std::vector<NotableSetting> all = own->other_settings;
+    for (const SettingsFile &file : own->settings)
       std::ranges::move(notable_settings_in(Own::facts(), file), std::back_inserter(all));
     return all;
   }

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "base/files.hpp"
+#include "base/unicode.hpp"
 
 namespace cowork::coding {
 
@@ -51,6 +52,9 @@ std::optional<SettingsFile> FileReader::file(const Path &path, Scope scope, cons
     file.fault = error.problem();
     if (!text) {
       cannot_read(file.fault);
+    } else if (path.extension() != ".toml" && !is_utf8(*text)) {
+      // The agent may put a replacement character for each such byte, and take the rest.
+      cannot_read(Problem(path, ": ", file.fault));
     } else if (on_fault == OnFault::stops) {
       configuration_.findings.lacks(
           {"The agent does not start with one of its files, so the card leaves that file out."},

@@ -4,6 +4,7 @@
 
 #include "../mcp_clients/client_file.hpp"
 #include "agents/known.hpp"
+#include "agents/permissions.hpp"
 #include "base/json_parse.hpp"
 #include "surroundings.hpp"
 
@@ -34,8 +35,9 @@ struct Configuration {
   Path folder;                        // of the user's own files
   std::deque<SettingsFile> settings;  // a later one beats an earlier one
   bool is_trusted = false;
-  bool is_trusted_exactly = false;  // and not through a folder above it, or a switch for all
-  Known<bool> findings;             // of the reading itself
+  bool is_trusted_exactly = false;             // and not through a folder above it, or a switch for all
+  std::vector<NotableSetting> other_settings;  // from outside the settings files
+  Known<bool> findings;                        // of the reading itself
 
   /// From the last file that has it.
   [[nodiscard]] JsonView operator[](std::string_view dotted) const;

@@ -22,9 +22,9 @@ Known<Connectors> read_with(const std::vector<ServerFile> &files, bool with_the_
 
 ServerFile server_file(const Configuration &configuration, const SettingsFile &settings) {
   const Surroundings &around = configuration.around;
-  const bool came_with_the_project = settings.scope == Scope::extension &&
-                                     lies_in(real_path(settings.path), around.root) &&
-                                     !lies_in(configuration.folder, around.root);
+  // A variable with a relative path can make the user's own files those of a checkout.
+  const bool came_with_the_project =
+      lies_in(real_path(settings.path), around.root) && !lies_in(around.home, around.root);
   return {{.path = settings.path,
            .client = mcp_clients::clients().find("name", configuration.name),
            .scope = settings.scope,

@@ -4,6 +4,7 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/json_write.hpp"
 #include "base/unicode.hpp"
 
 namespace cowork::coding {
@@ -88,6 +89,18 @@ std::vector<NotableSetting> notable_settings_in(JsonView facts, const SettingsFi
   std::vector<std::string_view> keys;
   add_notable(facts, file.values, keys, file.path, found);
   return found;
+}
+
+void warn_of_ignored_keys(JsonView facts, Configuration &configuration) {
+  for (const SettingsFile &file : configuration.settings) {
+    for (const auto [dotted, row] : facts["ignored"].members()) {
+      const JsonView value = at_path(file.values, dotted);
+      if (!value.exists() || (row["value"].exists() && !row["value"].equals(value))) continue;
+      configuration.warn(file.path, ": ", configuration.name, " ignores \"", dotted, '"',
+                         row["value"].exists() ? " when it is " + compact_json(value) : "",
+                         Remedy(row["remedy"].text()));
+    }
+  }
 }
 
 void note_unknown_keys(JsonView facts, const Configuration &configuration, std::vector<Report> &reports) {

@@ -26,6 +26,8 @@ SkillSource bundled_skills_in(JsonView facts, const Conditions &conditions);
 Asks usual_asks(JsonView facts, std::string_view mode, std::string_view kind);
 
 std::vector<NotableSetting> notable_settings_in(JsonView facts, const SettingsFile &file);
+/// Warns of each setting in the table's `ignored`.
+void warn_of_ignored_keys(JsonView facts, Configuration &configuration);
 /// Notes the first key at the top of a file that the table lacks.
 void note_unknown_keys(JsonView facts, const Configuration &configuration, std::vector<Report> &reports);
 

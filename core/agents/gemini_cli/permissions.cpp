@@ -84,7 +84,7 @@ Sandbox sandbox_of(const GeminiCli &gemini, Known<Permissions> &known) {
   if (takes_any ? !has("docker") && !has("podman") : !has(kind)) {
     known.lacks({"The sandbox is switched on, and the program that it needs is missing."},
                 Problem("Gemini CLI's sandbox needs ", takes_any ? "docker or podman" : kind,
-                        Remedy("install it, or switch the sandbox off")));
+                        Remedy("install it, or switch the sandbox off"), MayPass()));
   }
   if (const size_t count =
           gemini.all_of("tools.sandboxAllowedPaths").size() + gemini.all_of("context.includeDirectories").size();

@@ -28,6 +28,8 @@ std::vector<Policy> policies_in(JsonView document, int tier, const Path &file) {
     if (!is_one_of(decision, {"allow", "ask_user", "deny"}))
       throw Error("rule ", i + 1, " needs a decision of allow, ask_user or deny");
     if (priority < 0 || priority > 999) throw Error("rule ", i + 1, " needs a priority from 0 to 999");
+    if (rule["modes"].exists() && !rule["modes"].is_array())
+      throw Error("the modes of rule ", i + 1, " must be a list");
     // An extension cannot approve its own tools.
     if (tier == extension_tier && decision == "allow") continue;
     std::vector<std::string> conditions;
@@ -36,6 +38,8 @@ std::vector<Policy> policies_in(JsonView document, int tier, const Path &file) {
         conditions.push_back(concat(key, ' ', rule[key].is_string() ? rule[key].string() : compact_json(rule[key])));
     }
     if (rule["interactive"].is_false()) continue;
+    // We have not seen what it makes of a rule that names no tool, so such a one restrains nothing.
+    if (!rule["toolName"].exists() && !rule["mcpName"].exists() && decision != "allow") continue;
     for (const std::string &tool :
          rule["toolName"].exists() ? one_or_many(rule["toolName"]) : std::vector<std::string>{"*"}) {
       policies.push_back({tier + static_cast<int>(priority),
@@ -89,17 +93,24 @@ std::vector<Policy> read_policies(GeminiCli &gemini, const FileReader &reader) {
     add_files(extension.folder / "policies", extension_tier, reader, policies);
     add_setting(extension.manifest, "excludeTools", 400, "deny", policies);
   }
+  const auto add_named = [&](const std::vector<std::string> &places, int tier) {
+    for (const std::string &written : places) {
+      const Path place = resolve_path(with_variables_filled(written, {.forms = {"$V", "${V}"}}), gemini.around.project);
+      if (!reader.exists(place))
+        gemini.warn(place, ": Gemini CLI's settings name this for policies, and it is not there",
+                    Remedy("correct the path"));
+      add_files(place, tier, reader, policies);
+    }
+  };
   const auto named = gemini.all_of("policyPaths");
   if (named.empty()) add_files(gemini.folder / "policies", user_tier, reader, policies);
-  for (const std::string &place : named)
-    add_files(resolve_path(place, gemini.around.project), user_tier, reader, policies);
+  add_named(named, user_tier);
   add_files(gemini.around.etc / "gemini-cli/policies", admin_tier, reader, policies);
-  for (const std::string &place : gemini.all_of("adminPolicyPaths"))
-    add_files(resolve_path(place, gemini.around.project), admin_tier, reader, policies);
+  add_named(gemini.all_of("adminPolicyPaths"), admin_tier);
 
   for (const SettingsFile &file : gemini.settings) {
     const auto is_in_force = [&](std::string_view dotted) {
-      return gemini[dotted].exists() && &coding::at_path(file.values, dotted).raw() == &gemini[dotted].raw();
+      return gemini[dotted].is_array() && &coding::at_path(file.values, dotted).raw() == &gemini[dotted].raw();
     };
     add_setting(file, "tools.exclude", 400, "deny", policies);
     if (is_in_force("tools.confirmationRequired"))

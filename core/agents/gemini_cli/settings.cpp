@@ -63,8 +63,8 @@ std::vector<Extension> read_extensions(const GeminiCli &gemini, const FileReader
   return extensions;
 }
 
-/// Only the nearest is loaded. It may hold keys, so nothing else of it is kept.
-Environment read_env_file(const GeminiCli &gemini, const FileReader &reader) {
+/// Only the nearest is loaded.
+Environment read_env_file(GeminiCli &gemini, const FileReader &reader) {
   std::vector<Path> folders = gemini.is_trusted ? gemini.around.all_folders() : std::vector<Path>();
   folders.insert(folders.begin(), gemini.home);
   for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
@@ -76,9 +76,12 @@ Environment read_env_file(const GeminiCli &gemini, const FileReader &reader) {
         variables = parse_env_file(text);
         return Json();
       }));
-      std::erase_if(variables, [](const auto &entry) {
-        return !is_one_of(entry.first, {"GEMINI_MODEL", "GEMINI_SANDBOX", "GOOGLE_GEMINI_BASE_URL"});
-      });
+      std::erase_if(variables,
+                    [](const auto &entry) { return !GeminiCli::facts()["variables"][entry.first].exists(); });
+      for (const auto &[name, value] : variables) {
+        const std::string_view kind = GeminiCli::facts()["variables"][name].text();
+        if (kind != "harmless") gemini.other_settings.push_back({"env." + name, kind, value, {file}});
+      }
       return variables;
     }
   }
@@ -86,13 +89,18 @@ Environment read_env_file(const GeminiCli &gemini, const FileReader &reader) {
 }
 
 void warn_of_what_is_ignored(GeminiCli &gemini, const FileReader &reader) {
+  coding::warn_of_ignored_keys(GeminiCli::facts(), gemini);
   for (const SettingsFile &file : gemini.settings) {
-    for (const auto [old_key, new_key] : GeminiCli::facts()["old_keys"].members()) {
-      if (file.values[old_key].exists())
-        gemini.warn(file.path, ": Gemini CLI ignores \"", old_key, '"', Remedy("move it to ", new_key.text()));
+    for (const std::string &key : GeminiCli::facts()["lists"].strings()) {
+      if (const JsonView value = coding::at_path(file.values, key); !value.is_null() && !value.is_array())
+        gemini.warn(file.path, ": ", key, " is not a list, so the card takes no account of it",
+                    Remedy("put [ ] around it"));
     }
   }
   const Path own = gemini.around.project / ".gemini";
+  if (own != gemini.folder && reader.exists(own / "extensions"))
+    gemini.warn(own / "extensions", ": Gemini CLI ignores a project's extensions",
+                Remedy("install them with gemini extensions"));
   const auto is_loaded = [&](const Policy &policy) { return lies_in(policy.origin.file, own / "policies"); };
   if (own != gemini.folder && !reader.entries(own / "policies", ".toml").empty() &&
       std::ranges::none_of(gemini.policies, is_loaded))

@@ -14,9 +14,17 @@ constexpr std::array switch_lists = {"deniedMcpServers", "allowedMcpServers", "d
 constexpr std::string_view settings_schema = R"({"type": "object", "properties": {
   "deniedMcpServers": {"type": "array"}, "allowedMcpServers": {"type": "array"}, "disabledMcpjsonServers": {"type": "array"},
   "enabledMcpjsonServers": {"type": "array"}, "enableAllProjectMcpServers": {"type": "boolean"}, "model": {"type": "string"},
-  "env": {"type": "object"}, "enabledPlugins": {"type": "object"}, "sandbox": {"type": "object"},
+  "env": {"type": "object"}, "enabledPlugins": {"type": "object"}, "hooks": {"type": "object"},
+  "statusLine": {"type": "object"}, "apiKeyHelper": {"type": "string"}, "outputStyle": {"type": "string"},
+  "cleanupPeriodDays": {"type": "number"}, "disableAllHooks": {"type": "boolean"}, "includeCoAuthoredBy": {"type": "boolean"},
+  "alwaysThinkingEnabled": {"type": "boolean"}, "allowManagedHooksOnly": {"type": "boolean"},
+  "allowManagedPermissionRulesOnly": {"type": "boolean"},
+  "sandbox": {"type": "object", "properties": {
+    "enabled": {"type": "boolean"}, "autoAllowBashIfSandboxed": {"type": "boolean"}, "excludedCommands": {"type": "array"},
+    "allowUnsandboxedCommands": {"type": "boolean"}, "network": {"type": "object"}, "filesystem": {"type": "object"}}},
   "permissions": {"type": "object", "properties": {
-    "allow": {"type": "array"}, "ask": {"type": "array"}, "deny": {"type": "array"}, "defaultMode": {"type": "string"}}}}})";
+    "allow": {"type": "array"}, "ask": {"type": "array"}, "deny": {"type": "array"}, "defaultMode": {"type": "string"},
+    "additionalDirectories": {"type": "array"}}}}})";
 
 /// Up to the path, and from there on.
 std::pair<std::string, std::string> origin_and_rest(const std::string &url) {
