@@ -41,13 +41,17 @@ double servers_own_time(const TestProfile &profile, size_t count) {
 void refresh_suite(Scorecard &scores, unsigned /*seed*/) {
   const TestProfile profile;
   const Launch refresh = profile.launch({"connectors", "refresh"});
-  configure_servers(profile, 1);
-  Launch inspector =
-      profile.launch_other(peer("mcp-inspector-cli"), {"--cli", server_program(0), "--method", "tools/list"});
-  // It looks for its own package.json relative to the working folder.
-  inspector.folder = test::peers_folder() / "node_modules/@modelcontextprotocol/inspector-cli/build";
-  const auto times = median_times({{refresh}, {inspector}}, 7);
-  scores.at_most("Refreshing one server, against the MCP Inspector's CLI", times[0] / times[1], 0.5);
+  const auto against_the_inspector = [&](const Path &server) {
+    profile.configure(concat("plugins.mcp.servers.s.command = '", server, "'"));
+    Launch inspector = profile.launch_other(peer("mcp-inspector-cli"), {"--cli", server, "--method", "tools/list"});
+    // It looks for its own package.json relative to the working folder.
+    inspector.folder = test::peers_folder() / "node_modules/@modelcontextprotocol/inspector-cli/build";
+    const auto times = median_times({{refresh}, {inspector}}, 7);
+    return times[0] / times[1];
+  };
+  scores.at_most("Refreshing one server, against the MCP Inspector's CLI", against_the_inspector(server_program(0)),
+                 0.5);
+  scores.at_most("The same for a server that ends at once", against_the_inspector(server_program(1)), 0.5);
 
   constexpr size_t count = 12;
   configure_servers(profile, count);

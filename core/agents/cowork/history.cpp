@@ -7,11 +7,15 @@
 namespace cowork::cowork_os {
 namespace {
 
-// The model comes first: most rows fail on it, before the later columns are even located.
-// At the two providers named, CoWork's key for a Claude model lacks the "claude-", and its id may have a date.
-constexpr std::string_view counting =
-    "(model_id = ?1 OR model_key = ?1 OR (model_key = substr(?1, 8) AND ?1 GLOB 'claude-*' AND "
-    "provider_type IN ('anthropic', 'bedrock'))) AND success = 1 AND task_id IS NOT NULL";
+/// The calls that count for `model`, which is bound as ?1.
+std::string counting(std::string_view model) {
+  // At these two providers, CoWork's key for a Claude model lacks the "claude-", and its id may have a date.
+  const auto *by_short_key = " OR (model_key = substr(?1, 8) AND provider_type IN ('anthropic', 'bedrock'))";
+  // The model comes first: most rows fail on it, before the later columns are even located.
+  return concat("(model_id = ?1 OR model_key = ?1", model.starts_with("claude-") ? by_short_key : "",
+                ") AND success = 1 AND task_id IS NOT NULL");
+}
+
 constexpr std::string_view ended = "status IN ('completed', 'failed', 'cancelled', 'interrupted')";
 constexpr std::string_view outcome = "status = 'completed', coalesce(completed_at - created_at, 0)";
 
@@ -24,8 +28,8 @@ void total_from_whole_table(Database &database, const std::string &model, TasksB
     task.cost_usd = 0;
     ids += concat(ids.empty() ? "" : ",", '\'', replace_all(id, "'", "''"), '\'');
   }
-  Rows calls =
-      database.query(concat("SELECT task_id, cost FROM llm_call_events WHERE task_id IN (", ids, ") AND ", counting));
+  Rows calls = database.query(
+      concat("SELECT task_id, cost FROM llm_call_events WHERE task_id IN (", ids, ") AND ", counting(model)));
   for (calls.with(model); calls.next();) tasks.find(calls.text(0))->second.cost_usd += calls.real(1);
 }
 
@@ -38,8 +42,8 @@ std::optional<std::vector<Task>> tasks_from_recent_calls(Database &database, con
   const int64_t edge_ms = edge.next() ? edge.integer(0) : INT64_MIN;
 
   Rows calls = database.query(
-      concat("SELECT task_id, timestamp, cost, provider_type FROM llm_call_events WHERE timestamp >= ?2 AND ", counting,
-             " ORDER BY timestamp DESC"));
+      concat("SELECT task_id, timestamp, cost, provider_type FROM llm_call_events WHERE timestamp >= ?2 AND ",
+             counting(model), " ORDER BY timestamp DESC"));
   Rows task = database.query(concat("SELECT ", outcome, ", created_at FROM tasks WHERE id = ?1 AND ", ended));
   TasksById tasks;
   // No call is older than its task, so the totals are whole once the oldest task's creation is passed.
@@ -63,7 +67,7 @@ std::vector<Task> tasks_from_whole_table(Database &database, const std::string &
   // NOT INDEXED: walking the index by task would read the table in random order.
   Rows rows = database.query(concat(
       "SELECT latest, ", outcome, ", total, provider_type FROM (SELECT task_id, max(timestamp) AS latest, ",
-      "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ", counting,
+      "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ", counting(model),
       " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ", ended, " ORDER BY latest DESC LIMIT ?2"));
   std::vector<Task> tasks;
   for (rows.with(model, static_cast<int64_t>(count)); rows.next();) {

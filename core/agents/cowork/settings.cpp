@@ -131,9 +131,12 @@ Setting Settings::derived(std::string_view category, std::string_view purpose, c
 }
 
 Diagnosis Settings::diagnose(std::string_view category) const {
-  // Not from the cache, which would hide a keyring that no longer answers.
-  const Setting present = unsealed(category, [](JsonView row) { return Json(row.exists()); });
   const std::string subject = concat(category, " settings");
+  const auto is_there = [](JsonView values) { return Json(values.exists()); };
+  const auto row = stored_row(profile_, category);
+  // The cache would hide a keyring that no longer answers.
+  const Setting present =
+      row && row->stored.starts_with("os:") ? unsealed(category, is_there) : derived(category, subject, is_there);
   if (present.readable()) return {subject, present.value.is_true() ? "read" : "absent, so CoWork's defaults apply"};
   return {subject, present.problem.cause,
           present.is_sealed ? present.problem.remedy
