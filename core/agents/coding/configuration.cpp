@@ -50,18 +50,17 @@ std::optional<SettingsFile> FileReader::file(const Path &path, Scope scope, cons
     file.values = parse ? parse(*text) : parse_json(*text, {JsonSyntax::foreign});
   } catch (const Error &error) {
     file.fault = error.problem();
+    // The agent may put a replacement character for each bad byte, and need not have our limits.
+    const bool is_only_our_fault = text && ((path.extension() != ".toml" && !is_utf8(*text)) ||
+                                            (on_fault != OnFault::stops && contains(file.fault.cause, "limit of")));
     if (!text) {
       cannot_read(file.fault);
-    } else if (path.extension() != ".toml" && !is_utf8(*text)) {
-      // The agent may put a replacement character for each such byte, and take the rest.
+    } else if (is_only_our_fault) {
       cannot_read(Problem(path, ": ", file.fault));
     } else if (on_fault == OnFault::stops) {
       configuration_.findings.lacks(
           {"The agent does not start with one of its files, so the card leaves that file out."},
           Problem(path, ": ", configuration_.name, " does not start with this file: ", file.fault));
-    } else if (contains(file.fault.cause, "limit of")) {
-      // The limit is ours, and the agent may well read the file.
-      cannot_read(Problem(path, ": ", file.fault));
     } else {
       file.is_ignored = true;
       configuration_.warn(path, ": ", configuration_.name, " ignores the whole file: ", file.fault);
