@@ -22,11 +22,20 @@ cowork_layer(setup STATIC)
 target_link_libraries(cowork_setup PUBLIC cowork_base)
 
 # Shared, so that the host and the plugins open a database and derive each key once.
-cowork_layer(agents SHARED EXCEPT agents/cowork/keyring/module.cpp)
+file(GLOB log_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" agents/logs/*.cpp agents/*/log_format.cpp)
+cowork_layer(agents SHARED EXCEPT agents/cowork/keyring/module.cpp ${log_sources})
 target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net PkgConfig::yaml boost_dll)
 set_target_properties(cowork_agents PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_options(cowork_agents PRIVATE LINKER:-Bsymbolic-functions)
 cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})
+
+add_library(log_parts OBJECT ${log_sources})
+target_include_directories(log_parts PUBLIC $<TARGET_PROPERTY:cowork_agents,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(log_parts PUBLIC cowork_setup simdjson::simdjson PkgConfig::zstd)
+add_library(logs MODULE)
+target_link_libraries(logs PRIVATE log_parts)
+set_target_properties(logs PROPERTIES PREFIX "")
+cowork_place(logs ${COWORK_PRIVATE_DIR})
 
 if(systemd_FOUND)
   add_library(keyring MODULE agents/cowork/keyring/module.cpp)

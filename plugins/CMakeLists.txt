@@ -23,3 +23,6 @@ cowork_bundled_plugin(model-pricing)
 cowork_bundled_plugin(permissions)
 cowork_bundled_plugin(skills)
 set(COWORK_BUNDLED_PLUGINS ${COWORK_BUNDLED_PLUGINS} PARENT_SCOPE)
+
+add_executable(renew-prices EXCLUDE_FROM_ALL model-pricing/renewal/main.cpp)
+target_link_libraries(renew-prices PRIVATE model-pricing-parts)

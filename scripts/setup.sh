@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build pkg-config libboost-dev rapidjson-dev libtomlplusplus-dev libpoco-dev
-  libsqlite3-dev libssl-dev libsystemd-dev libyaml-dev ca-certificates)
+  libsimdjson-dev libsqlite3-dev libssl-dev libsystemd-dev libyaml-dev libzstd-dev ca-certificates)
 
 # Installs the Debian or Ubuntu packages that are missing.
 need_packages() {

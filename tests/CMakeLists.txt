@@ -31,7 +31,7 @@ add_executable(cowork-tests support/main.cpp support/mock_http.cpp ${sources})
 target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_card estimator-parts model-pricing-parts
   Poco::NetSSL OpenSSL::SSL Catch2::Catch2)
 target_compile_definitions(cowork-tests PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
-add_dependencies(cowork-tests product mock-mcp test_plugins)
+add_dependencies(cowork-tests product renew-prices mock-mcp test_plugins)
 
 set(properties SKIP_RETURN_CODE 4 TIMEOUT 900)
 catch_discover_tests(cowork-tests TEST_SPEC "[threads]" PROPERTIES ${properties} LABELS threads)

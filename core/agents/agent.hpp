@@ -4,6 +4,7 @@
 #include "agents/effects.hpp"
 #include "agents/front_matter.hpp"
 #include "agents/known.hpp"
+#include "agents/ledger.hpp"
 #include "agents/model_choice.hpp"
 #include "agents/permissions.hpp"
 #include "agents/skill.hpp"
@@ -81,6 +82,13 @@ class Agent {
   /// Files in which the agent keeps prices. They need not exist.
   [[nodiscard]] virtual std::vector<Path> price_catalogs() const { return {}; }
 
+  /// The id that a name such as "opus" stands for, or else that name.
+  [[nodiscard]] virtual std::string model_called(const std::string &name) const { return name; }
+
+  /// No value if it keeps no record of its requests.
+  [[nodiscard]] virtual Known<Ledger> ledger(const LedgerQuery & /*query*/) const { return {}; }
+  /// Whether it answers the next two, which it does without reading its whole ledger.
+  [[nodiscard]] virtual bool keeps_history() const { return false; }
   /// Ended tasks, in any order.
   [[nodiscard]] virtual Known<std::vector<Task>> history(const HistoryQuery & /*query*/) const { return {}; }
   /// The latest first.

@@ -12,6 +12,7 @@ struct ModelChoice {
     std::string provider, model;
     std::string why_unpriced;  // set if no list price applies
     bool is_subscription = false;
+    bool is_router = false;  // it picks a model for each prompt
   };
   /// The provider in use, and then each other one that has settings.
   std::vector<Entry> entries;

@@ -99,6 +99,7 @@ ChosenAgent choose_coding_agent(const std::string &id, const GlobalOptions &opti
   Config config = config_for(options, own_folder, watch);
   Places places{.agent = id,
                 .project = project_of(options),
+                .is_project_named = !options.value("project").empty(),
                 .config_file = config.file,
                 .state_dir = coding_state_folder(options, id),
                 .plugins_dir = below(own_folder, "plugins")};
@@ -137,6 +138,7 @@ ChosenAgent choose_agent(const GlobalOptions &options, const Watch &watch) {
   }
   places.config_file = config.file;
   places.project = project;
+  places.is_project_named = !options.value("project").empty();
   places.plugins_dir = below(places.profile, "cowork-host/plugins");
   return {std::move(places), std::move(config)};
 }

@@ -87,6 +87,18 @@ std::string read_up_to(int descriptor, size_t max_bytes, std::string_view name) 
   return bytes;
 }
 
+size_t read_at(int descriptor, uint64_t offset, std::span<char> buffer, std::string_view name) {
+  size_t filled = 0;
+  while (filled < buffer.size()) {
+    const ssize_t count =
+        pread(descriptor, buffer.data() + filled, buffer.size() - filled, static_cast<off_t>(offset + filled));
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) cannot_read(name);
+    if (count > 0) filled += static_cast<size_t>(count);
+  }
+  return filled;
+}
+
 std::string read_stream(int descriptor, size_t max_bytes, std::string_view name) {
   std::string bytes = read_up_to(descriptor, max_bytes + 1, name);
   if (bytes.size() > max_bytes) too_large(name, max_bytes);
@@ -97,7 +109,9 @@ std::optional<std::string> read_file(const Path &path, size_t max_bytes) {
   size_t size = 0;
   const auto file = open_file(path, max_bytes, &size);
   if (!file) return std::nullopt;
-  return read_up_to(file->get(), size, path.native());
+  std::string bytes(size, '\0');
+  bytes.resize(read_at(file->get(), 0, bytes, path.native()));
+  return bytes;
 }
 
 std::optional<std::string> read_file_start(const Path &path, size_t max_bytes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ std::optional<std::string> read_file_start(const Path &path, size_t max_bytes);
 
 /// Reads until the end, or until it has `max_bytes`.
 std::string read_up_to(int descriptor, size_t max_bytes, std::string_view name);
+
+/// Fills `buffer` from `offset` on, as far as the file goes. Returns how much.
+size_t read_at(int descriptor, uint64_t offset, std::span<char> buffer, std::string_view name);
 
 /// Reads a file or pipe to its end, and refuses more than `max_bytes`.
 std::string read_stream(int descriptor, size_t max_bytes, std::string_view name);

@@ -28,6 +28,10 @@ inline constexpr size_t card_skills = 200;
 inline constexpr size_t catalog_bytes = 32 * mib;
 inline constexpr size_t history_bytes = 256 * mib;
 inline constexpr size_t history_line_bytes = 64 * kib;
+inline constexpr size_t log_line_bytes = 128 * mib;
+inline constexpr size_t log_names = 4096;
+inline constexpr size_t log_name_bytes = 4 * kib;
+inline constexpr size_t cache_bytes = 1024 * mib;
 
 inline constexpr size_t third_party_plugins = 100;
 inline constexpr size_t plugin_reply_bytes = 8 * mib;

@@ -12,7 +12,18 @@ namespace cowork {
 
 namespace {
 
+constexpr int64_t settle_ms = 500;
+
 int64_t epoch_ms(const timespec &time) { return time.tv_sec * 1000 + time.tv_nsec / 1'000'000; }
+
+FileFacts facts_from(const struct stat &status) {
+  // Unsigned, since a file's time can be any number.
+  const auto ns = [](const timespec &time) {
+    return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 +
+                                static_cast<uint64_t>(time.tv_nsec));
+  };
+  return {status.st_ino, static_cast<uint64_t>(status.st_size), ns(status.st_mtim), ns(status.st_ctim)};
+}
 
 Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
   // SQLite moves the change time of a -wal whenever root merely reads the database.
@@ -21,7 +32,6 @@ Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
   // File times move in ticks, so a second edit can leave them as they were. So a young file's stamp
   // changes once more, by itself, and whoever read it too early reads it again. SQLite shows a commit
   // only once its -wal is flushed, which a busy disk can delay, so that stamp changes each time its age doubles.
-  constexpr int64_t settle_ms = 500;
   const int64_t age_ms = std::min(std::abs(now_epoch_ms() - epoch_ms(changed)), is_sqlite_log ? 64'000 : settle_ms);
   const auto age_step = std::bit_width(static_cast<uint64_t>(age_ms / settle_ms));
 
@@ -35,6 +45,18 @@ Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
 }
 
 }  // namespace
+
+bool FileFacts::is_young() const { return std::abs(now_epoch_ms() - changed_ns / 1'000'000) < settle_ms; }
+
+std::optional<FileFacts> facts_of(const char *path) {
+  struct stat status{};
+  return stat(path, &status) == 0 ? std::optional(facts_from(status)) : std::nullopt;
+}
+
+std::optional<FileFacts> facts_of(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 ? std::optional(facts_from(status)) : std::nullopt;
+}
 
 std::optional<int64_t> written_at_ms(const Path &path) {
   struct stat status{};

@@ -15,6 +15,18 @@ using Stamp = int64_t;
 Stamp stamp_of(const char *path);
 Stamp stamp_of(int descriptor);
 
+/// For a reader that must tell a file that grew from one that was replaced.
+struct FileFacts {
+  uint64_t inode = 0, size = 0;
+  int64_t written_ns = 0, changed_ns = 0;
+
+  /// File times move in ticks, so one more edit of a young file may leave them as they are.
+  [[nodiscard]] bool is_young() const;
+  bool operator==(const FileFacts &) const = default;
+};
+std::optional<FileFacts> facts_of(const char *path);
+std::optional<FileFacts> facts_of(int descriptor);
+
 /// When it was last written, in epoch milliseconds. Nothing if it is not there.
 std::optional<int64_t> written_at_ms(const Path &path);
 

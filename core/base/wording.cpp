@@ -38,6 +38,10 @@ std::string fixed_text(double number, int decimals) {
 
 std::string money_text(double dollars) { return "$" + fixed_text(dollars, dollars >= 1 ? 2 : 4); }
 
+std::string spent_text(std::optional<double> dollars, bool is_complete) {
+  return dollars ? concat(is_complete ? "" : "at least ", money_text(*dollars)) : "unpriced";
+}
+
 std::string duration_text(double milliseconds) {
   if (milliseconds < 59'500) return fixed_text(std::max(1.0, milliseconds / 1000), 0) + " s";
   const double minutes = std::round(milliseconds / 60'000);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ std::string fixed_text(double number, int decimals);
 
 /// Two decimals from one dollar up, else four.
 std::string money_text(double dollars);
+
+/// "$1.20", "at least $1.20" if a part is not known, or "unpriced".
+std::string spent_text(std::optional<double> dollars, bool is_complete);
 
 /// "45 s", "13 min", "1 h 41 min", "20 days".
 std::string duration_text(double milliseconds);

@@ -108,6 +108,14 @@ Outcome run_plugin(const Setup &setup, const PluginFile &plugin, std::string_vie
   return outcome;
 }
 
+std::optional<Outcome> ask_provider(const Setup &setup, std::string_view method, JsonView params,
+                                    const CallOptions &options) {
+  const auto jobs = provider_jobs(setup, options, method);
+  if (jobs.empty()) return std::nullopt;
+  const auto plugin = std::ranges::find(setup.plugins, jobs.front().plugin, &PluginFile::path);
+  return run_plugin(setup, *plugin, method, params, options);
+}
+
 std::shared_ptr<const Contribution> contribute(const Setup &setup, const PluginFile &plugin,
                                                const CallOptions &options) {
   auto contribution =

@@ -16,6 +16,10 @@ struct CallOptions {
 Outcome run_plugin(const Setup &setup, const PluginFile &plugin, std::string_view method, JsonView params,
                    const CallOptions &options);
 
+/// Calls the bundled plugin that provides `method`. Nothing if none does.
+std::optional<Outcome> ask_provider(const Setup &setup, std::string_view method, JsonView params,
+                                    const CallOptions &options);
+
 /// One plugin's part of the card, already checked against its section's schema.
 struct Contribution : Outcome {
   PluginFile plugin;

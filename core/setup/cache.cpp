@@ -10,29 +10,26 @@
 namespace cowork {
 namespace {
 
+constexpr size_t seal_bytes = 64;
+
 /// Covers the value too, so that a damaged one is a miss even if it still parses.
-std::string seal(std::string_view inputs_digest, std::string_view value) {
-  constexpr int layout = 3;  // goes up when any cached value changes its shape
-  return sha256_hex(concat(COWORK_HOST_VERSION, layout, inputs_digest, value)) + '\n';
+std::string seal(std::string_view inputs, std::string_view value) {
+  constexpr int layout = 4;  // goes up when any cached value changes its shape
+  const std::string head = concat(COWORK_HOST_VERSION, ' ', layout, ' ', inputs.size(), ' ');
+  return sha256_hex_of_joined(std::array<std::string_view, 3>{head, inputs, value});
 }
 
-std::optional<Json> load(const Path &file, std::string_view inputs_digest) {
-  try {
-    const std::string stored = read_file(file, limits::state_bytes).value_or("");
-    const std::string_view value = std::string_view(stored).substr(stored.find('\n') + 1);
-    if (stored.starts_with(seal(inputs_digest, value))) return parse_json(value);
-    return std::nullopt;
-  } catch (const Error &) {
-    return std::nullopt;
-  }
+/// Empty if the user has no cache folder.
+Path file_of(std::string_view slot) {
+  const Path base = xdg_folder("XDG_CACHE_HOME", ".cache");
+  return base.empty() ? base : base / "cowork-host" / sha256_hex(slot).substr(0, 32);
 }
 
-bool store(const Path &file, std::string_view inputs_digest, JsonView value) {
+bool store(const Path &file, std::string_view bytes) {
   // sudo can keep HOME, and root's files there would lock its owner out of their cache.
-  if (belongs_to_another_user(file.parent_path())) return false;
+  if (file.empty() || belongs_to_another_user(file.parent_path())) return false;
   try {
-    const std::string text = compact_json(value);
-    write_file_atomically(file, seal(inputs_digest, text) + text, WriteMode::replace_cache);
+    write_file_atomically(file, bytes, WriteMode::replace_cache);
     return true;
   } catch (const Error &) {
     return false;
@@ -41,14 +38,30 @@ bool store(const Path &file, std::string_view inputs_digest, JsonView value) {
 
 }  // namespace
 
+std::optional<std::string> cached_bytes(std::string_view slot, std::string_view inputs) {
+  try {
+    auto bytes = read_file(file_of(slot), limits::cache_bytes);
+    if (!bytes || bytes->size() < seal_bytes) return std::nullopt;
+    const size_t size = bytes->size() - seal_bytes;
+    if (!bytes->ends_with(seal(inputs, {bytes->data(), size}))) return std::nullopt;
+    bytes->resize(size);
+    return bytes;
+  } catch (const Error &) {
+    return std::nullopt;
+  }
+}
+
+void cache_bytes(std::string_view slot, std::string_view inputs, std::string bytes) {
+  bytes += seal(inputs, bytes);
+  store(file_of(slot), bytes);
+}
+
 Json cached(std::string_view slot, std::string_view inputs, const std::function<Json()> &compute) {
-  const Path base = xdg_folder("XDG_CACHE_HOME", ".cache");
-  if (base.empty()) return compute();
-  const Path file = base / "cowork-host" / sha256_hex(slot).substr(0, 32);
-  const std::string inputs_digest = sha256(inputs);
-  if (auto value = load(file, inputs_digest)) return std::move(*value);
+  if (const auto bytes = cached_bytes(slot, inputs)) {
+    if (auto value = try_parse_json(*bytes)) return std::move(*value);
+  }
   Json value = compute();
-  store(file, inputs_digest, value);
+  cache_bytes(slot, inputs, compact_json(value));
   return value;
 }
 

@@ -12,4 +12,8 @@ namespace cowork {
 /// `compute` must throw if it fails, so that a failure is never kept.
 Json cached(std::string_view slot, std::string_view inputs, const std::function<Json()> &compute);
 
+/// The two halves of that, for a value that is no JSON, or that is built on the last one.
+std::optional<std::string> cached_bytes(std::string_view slot, std::string_view inputs);
+void cache_bytes(std::string_view slot, std::string_view inputs, std::string bytes);
+
 }  // namespace cowork

@@ -9,6 +9,7 @@ namespace cowork {
 struct Places {
   std::string agent;
   Path project, profile, installation;
+  bool is_project_named = false;
   std::string installed_version;
   bool may_use_keychain = false;
   Path config_file, state_dir;

@@ -13,13 +13,12 @@ namespace {
 
 /// One row for each of `ids`. One whose card cannot be had is a row too.
 int print_table(const Invocation &invocation, std::string_view heading, const std::vector<std::string> &ids,
-                const std::function<Json(size_t)> &card_of) {
+                const std::function<Json(size_t)> &row_of) {
   constexpr size_t most_at_once = 8;
   std::vector<Json> rows(ids.size());
   side_by_side(ids.size(), most_at_once, [&](size_t i) {
     try {
-      const Json card = card_of(i);
-      rows[i] = summary_of(ids[i], card);
+      rows[i] = row_of(i);
     } catch (const Error &error) {
       rows[i] = Json::object({{"id", ids[i]}, {"error", error.what()}});
     }
@@ -27,6 +26,18 @@ int print_table(const Invocation &invocation, std::string_view heading, const st
   end_if_stopped();
   console::print_result(invocation.wants_json(), Json(rows), table_view(rows, heading));
   return std::ranges::all_of(rows, [](const Json &row) { return row["error"].is_null(); }) ? exit_done : exit_said_no;
+}
+
+/// {costUsd, complete}, or null if it is not known.
+Json recent_spending(const Setup &setup, CallOptions options) {
+  options.on_message = [](const Event &event) {
+    if (const auto *step = std::get_if<Progress>(&event)) console::progress(step->done, step->total, step->label);
+  };
+  const Json params = Json::object({{"days", 30}});
+  const auto outcome = ask_provider(setup, "tasks.spent/1", params, options);
+  if (outcome && outcome->failure && !options.cancelled())
+    console::note(concat("the costs of ", setup.places.agent, " are not known: ", outcome->failure->detail));
+  return outcome ? outcome->reply : Json();
 }
 
 }  // namespace
@@ -43,10 +54,13 @@ int list_agents(const Invocation &invocation) {
   std::deque<bool> has_warnings(found.size());
   const int status = print_table(invocation, "AGENT", each_of(found, &FoundAgent::id), [&](size_t i) {
     const Setup setup = load_setup(found[i].options);
-    MergedCard card = merge_card(setup, contribute_all(setup, options));
+    auto spent = std::async(std::launch::async, [&] { return recent_spending(setup, options); });
+    const MergedCard card = merge_card(setup, contribute_all(setup, options));
     has_warnings[i] =
         std::ranges::any_of(card.reports, [](const Report &report) { return report.level != Report::Level::note; });
-    return std::move(card.document);
+    Json row = summary_of(found[i].id, card.document);
+    row.add("last30Days", spent.get());
+    return row;
   });
   for (size_t i = 0; i < found.size(); ++i) {
     if (has_warnings[i])
@@ -54,7 +68,8 @@ int list_agents(const Invocation &invocation) {
   }
   if (!invocation.wants_json())
     console::print(
-        "\nThese are the settings' defaults. For one agent in full: cowork-host agent-card --agent ID --format text\n");
+        "\nThese are the settings' defaults, and the costs of all projects. For one agent in full:\n"
+        "  cowork-host agent-card --agent ID --format text\n  cowork-host tasks stats --agent ID\n");
   return status;
 }
 
@@ -66,7 +81,10 @@ int show_many(const Invocation &invocation) {
   const auto ids = each_of(invocation.args, [](const std::string &source) {
     return contains(source, "://") ? source.substr(0, source.find('?')) : source;
   });
-  return print_table(invocation, "CARD", ids, [&](size_t i) { return read_card(invocation.args[i]); });
+  return print_table(invocation, "CARD", ids, [&](size_t i) {
+    const Json card = read_card(invocation.args[i]);
+    return summary_of(ids[i], card);
+  });
 }
 
 }  // namespace cowork

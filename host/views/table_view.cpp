@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
@@ -39,6 +41,8 @@ Json summary_of(std::string_view id, JsonView card) {
 std::string table_view(const std::vector<Json> &summaries, std::string_view heading) {
   std::vector<std::vector<std::string>> table = {
       {std::string(heading), "CAN DESTROY", "UNASKED", "CONNECTORS", "SKILLS", "MODEL", "GAPS"}};
+  const bool has_costs = std::ranges::any_of(summaries, [](const Json &row) { return row["last30Days"].exists(); });
+  if (has_costs) table.front().emplace_back("LAST 30 DAYS");
   std::vector<std::vector<std::string>> verdicts;
   for (const Json &row : summaries) {
     const std::string id = clip(row["id"].text(), 60);
@@ -54,6 +58,9 @@ std::string table_view(const std::vector<Json> &summaries, std::string_view head
                                            : join(unasked.strings(), ", "),
                      cell(row["connectors"]), cell(row["skills"]), clip(row["model"].text_or("not known"), 40),
                      cell(row["gaps"])});
+    if (const JsonView spent = row["last30Days"]; has_costs)
+      table.back().push_back(spent.is_null() ? "not known"
+                                             : spent_text(spent["costUsd"].number(), spent["complete"].is_true()));
   }
   return concat(table_text(table), '\n', table_text(verdicts));
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/clock.hpp"
+#include "base/iso_time.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
@@ -30,12 +32,33 @@ std::string shortfall(const Basis &basis, const Sample &sample, std::string_view
 std::string cost_sentence(const Basis &basis) {
   if (is_local(basis)) return basis.model + " runs locally, so it has no per-token cost.";
   const Sample cost = costs(basis);
+  if (!cost.statistics && basis.unpriced_tasks > 0)
+    return concat("The cost on ", basis.model, basis.scope, " is not known.");
   if (!cost.statistics)
-    return concat("Not enough history on ", basis.model,
+    return concat("Not enough history on ", basis.model, basis.scope,
                   " to estimate the cost: ", shortfall(basis, cost, "with a recorded cost"));
-  return concat("Typical cost on ", basis.model, ": ", money_text(cost.statistics->median), " (median of ",
+  return concat("Typical cost on ", basis.model, basis.scope, ": ", money_text(cost.statistics->median), " (median of ",
                 cost.values.size(), " tasks; mean ", money_text(cost.statistics->mean), "), and 9 times in 10 at most ",
                 money_text(cost.statistics->bound90), '.');
+}
+
+std::string_view waits_text(const Basis &basis) {
+  const auto any = [&](bool includes_waits) {
+    return std::ranges::any_of(basis.tasks, [&](const Ending &task) {
+      return task.includes_waits == includes_waits && value_of(task, Measure::duration);
+    });
+  };
+  if (!any(false)) return "approval waits included";
+  return any(true) ? "approval waits included in some" : "approval waits left out";
+}
+
+std::string age_sentence(const Basis &basis) {
+  const std::string first = local_day(basis.tasks.front().time_ms);
+  const std::string last = local_day(basis.tasks.back().time_ms);
+  const int64_t age_ms = now_epoch_ms() - basis.tasks.back().time_ms;
+  return concat(
+      "The sample is from ", first, first == last ? "" : " to " + last,
+      age_ms < 0 ? "" : concat(", and its latest task is ", duration_text(static_cast<double>(age_ms)), " old"), '.');
 }
 
 std::string duration_sentence(const Basis &basis) {
@@ -44,7 +67,7 @@ std::string duration_sentence(const Basis &basis) {
     return "Not enough history to estimate the duration: " +
            shortfall(basis, duration, "completed with a recorded duration");
   return concat("Typical duration: ", duration_text(duration.statistics->median), " (median of ",
-                duration.values.size(), " completed tasks, approval waits included), and 9 times in 10 at most ",
+                duration.values.size(), " completed tasks, ", waits_text(basis), "), and 9 times in 10 at most ",
                 duration_text(duration.statistics->bound90), '.');
 }
 
@@ -54,10 +77,21 @@ std::vector<std::string> summary_of(const Basis &basis) {
     sentences.push_back(
         concat("The default model is not known, so this is for ", basis.model, ", the model used last."));
   sentences.push_back(cost_sentence(basis));
-  if (basis.is_subscription)
-    sentences.emplace_back("The costs are list prices: a subscription is not billed by the token.");
+  if (basis.unpriced_tasks > 0) {
+    sentences.push_back(concat("Left out of the cost, as unpriced: ", counted(basis.unpriced_tasks, "task"), " with ",
+                               join(basis.unpriced_models, ", "), '.'));
+  }
   sentences.push_back(duration_sentence(basis));
-  sentences.emplace_back("This rests only on past tasks on this model; the prompt is not analysed.");
+  if (!basis.about_costs.empty() && costs(basis).statistics) {
+    sentences.push_back(basis.about_costs);
+    if (basis.is_subscription) sentences.emplace_back("A subscription is not billed by the token.");
+  } else if (basis.is_subscription) {
+    sentences.emplace_back("The costs are list prices: a subscription is not billed by the token.");
+  }
+  if (!basis.tasks.empty()) sentences.push_back(age_sentence(basis));
+  sentences.push_back(concat("This rests only on past tasks on ",
+                             basis.is_router ? "any model, since a router picks one" : "this model",
+                             "; the prompt is not analysed."));
   return sentences;
 }
 
@@ -87,18 +121,16 @@ Json estimate_json(const Basis &basis, size_t prompt_chars) {
       Json::object({{"kind", "summary"}, {"summary", join(summary_of(basis), " ")}, {"references", Json::array()}});
   Json payload = Json::object(
       {{"basis", "history"}, {"model", basis.model}, {"priceClass", basis.price_class}, {"promptChars", prompt_chars}});
-  // Sums of binary fractions end in noise.
-  const auto dollars = [](double amount) { return std::round(amount * 1e10) / 1e10; };
   const Sample cost = costs(basis);
   if (is_local(basis) || cost.statistics) {
-    estimate.add("estimatedCost", !is_local(basis) && cost.statistics ? dollars(cost.statistics->median) : 0.0);
+    estimate.add("estimatedCost", !is_local(basis) && cost.statistics ? rounded_usd(cost.statistics->median) : 0.0);
     estimate.add("currency", "USD");
   }
   if (!is_local(basis) && cost.statistics) {
     payload.add("costSampleSize", cost.values.size());
-    payload.add("p90Cost", dollars(cost.statistics->p90));
-    payload.add("costBound90", dollars(cost.statistics->bound90));
-    payload.add("meanCost", dollars(cost.statistics->mean));
+    payload.add("p90Cost", rounded_usd(cost.statistics->p90));
+    payload.add("costBound90", rounded_usd(cost.statistics->bound90));
+    payload.add("meanCost", rounded_usd(cost.statistics->mean));
   }
   if (const Sample duration = durations(basis); duration.statistics) {
     estimate.add("estimatedDurationMs", duration.statistics->median);
@@ -106,6 +138,11 @@ Json estimate_json(const Basis &basis, size_t prompt_chars) {
     payload.add("p90DurationMs", duration.statistics->p90);
     payload.add("durationBound90Ms", std::round(duration.statistics->bound90));
   }
+  if (!basis.tasks.empty()) {
+    payload.add("sampleFrom", iso_time(basis.tasks.front().time_ms));
+    payload.add("sampleTo", iso_time(basis.tasks.back().time_ms));
+  }
+  if (basis.unpriced_tasks > 0) payload.add("unpricedTasks", basis.unpriced_tasks);
   estimate.add("payload", std::move(payload));
   return estimate;
 }
@@ -115,6 +152,32 @@ std::string estimate_text(const Basis &basis) {
   for (const std::string &sentence : summary_of(basis)) text += printable(sentence) + '\n';
   if (!is_local(basis)) text += histogram("Cost", costs(basis), money_text);
   return text + histogram("Duration", durations(basis), duration_text);
+}
+
+std::string comparison_text(const std::vector<Basis> &models) {
+  std::vector<std::vector<std::string>> table = {
+      {"MODEL", "TASKS", "TYPICAL COST", "9 IN 10 AT MOST", "TYPICAL TIME", "LAST USED"}};
+  for (const Basis &basis : models) {
+    const auto cost = is_local(basis) ? Statistics() : costs(basis).statistics;
+    const auto duration = durations(basis).statistics;
+    table.push_back({basis.model, concat(basis.tasks.size()),
+                     cost                       ? money_text(cost->median)
+                     : basis.unpriced_tasks > 0 ? "unpriced"
+                                                : "too few",
+                     cost ? money_text(cost->bound90) : "", duration ? duration_text(duration->median) : "too few",
+                     local_day(basis.tasks.back().time_ms)});
+  }
+  return models.empty() ? "No model has any history.\n"
+                        : table_text(table) + "Each model was given other tasks, so this is no fair race.\n";
+}
+
+BudgetVerdict judge_budget(const Basis &basis, double max_usd) {
+  const auto cost = is_local(basis) ? Statistics() : costs(basis).statistics;
+  const std::string limit = concat("the limit of $", number_text(max_usd), '.');
+  // The tasks that are left out may be the dear ones.
+  if (!cost || basis.unpriced_tasks > 0) return {false, "The 90% bound is not known, so it may be above " + limit};
+  const bool holds = rounded_usd(cost->bound90) <= max_usd;
+  return {holds, concat("The 90% bound is ", holds ? "within " : "above ", limit)};
 }
 
 }  // namespace cowork

@@ -29,25 +29,8 @@ double amount_of(JsonView line, std::string_view key) {
   return amount;
 }
 
-}  // namespace
-
-std::optional<Task> read_task(JsonView line) {
-  if (!line.is_object()) throw Error("a line must be one JSON object");
-  if (line["format"].exists()) StateFolder::require_known_format(line);
-  if (trim(line["model"].text()).empty()) throw Error("it has no model");
-  const std::string status = ascii_lower(trim(line["status"].text()));
-  if (is_one_of(status, {"pending", "queued", "planning", "executing", "paused", "blocked", "running"}))
-    return std::nullopt;
-  if (!is_one_of(status, {"completed", "failed", "cancelled", "canceled", "interrupted"})) {
-    throw Error("status must be completed, failed, cancelled or interrupted");
-  }
-  return Task{
-      {time_of(line["endedAt"]), status == "completed", 0, amount_of(line, "costUsd"), amount_of(line, "durationMs")},
-      std::string(trim(line["provider"].text()))};
-}
-
-bool read_history_file(const Path &file, const std::function<void(std::string_view, const Task &)> &on_task,
-                       const std::function<void(const Problem &)> &skipped) {
+/// A bad line goes to `skipped` with its number. False if there is no such file.
+bool read_history_file(const Path &file, const OnTask &on_task, const std::function<void(const Problem &)> &skipped) {
   const auto opened = open_file(file, limits::history_bytes);
   if (!opened) return false;
   size_t number = 0;
@@ -69,6 +52,48 @@ bool read_history_file(const Path &file, const std::function<void(std::string_vi
     lines.feed(piece, take_line);
   lines.feed("\n", take_line);
   return true;
+}
+
+}  // namespace
+
+std::optional<Task> read_task(JsonView line) {
+  if (!line.is_object()) throw Error("a line must be one JSON object");
+  if (line["format"].exists()) StateFolder::require_known_format(line);
+  if (trim(line["model"].text()).empty()) throw Error("it has no model");
+  const TaskStatus status = status_named(ascii_lower(trim(line["status"].text())));
+  if (status == TaskStatus::running) return std::nullopt;
+  if (status == TaskStatus::no_task) throw Error("status must be completed, failed, cancelled or interrupted");
+  return Task{{time_of(line["endedAt"]), status, true, 0, amount_of(line, "costUsd"), amount_of(line, "durationMs")},
+              std::string(trim(line["provider"].text()))};
+}
+
+void read_history_files(const Request &request, const TaskFilter &filter, const OnTask &on_task) {
+  if (!filter.project.empty()) return;
+  constexpr size_t most_warnings = 20;
+  size_t skipped = 0;
+  const auto add = [&](std::string_view model, const Task &task) {
+    if (task.time_ms >= filter.since_ms) on_task(model, task);
+  };
+  const auto skip = [&](const Problem &problem) {
+    if (++skipped <= most_warnings) request.warn(problem);
+  };
+  std::vector<Path> read;
+  const auto read_once = [&](const Path &file) {
+    // Two names may be links to one file.
+    std::error_code absent;
+    if (std::ranges::any_of(read, [&](const Path &other) { return std::filesystem::equivalent(file, other, absent); }))
+      return true;
+    read.push_back(file);
+    return read_history_file(file, add, skip);
+  };
+
+  const Places &places = request.places();
+  for (const std::string &written : request.config()["history"].strings()) {
+    if (const Path file = places.config_path(written); !read_once(file))
+      throw Error(file, ": no such file", Remedy("check [plugins.estimator] history in ", places.config_file));
+  }
+  if (const Path own = places.state().path(recorded_tasks_file); !own.empty()) read_once(own);
+  if (skipped > most_warnings) request.warn(Problem(skipped - most_warnings, " more history lines were skipped"));
 }
 
 void append_line(const Path &file, const std::string &line) {

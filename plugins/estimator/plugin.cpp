@@ -5,14 +5,49 @@
 #include "embedded/describe.hpp"
 #include "estimate.hpp"
 #include "history_file.hpp"
+#include "stats.hpp"
 
 namespace cowork {
 namespace {
 
+std::optional<Json> number_given(JsonView option) {
+  // bc prints a half as ".5".
+  auto number = try_parse_json(option.text().starts_with('.') ? '0' + option.string() : option.string());
+  return number && number->number() ? number : std::nullopt;
+}
+
+std::optional<double> max_usd_of(const Request &request) {
+  if (!request.option("max-usd").exists()) return std::nullopt;
+  const auto limit = number_given(request.option("max-usd")).value_or(Json()).number();
+  if (!limit || *limit < 0)
+    throw Error("--max-usd must be a plain number of dollars", Remedy("write it as 5 or 0.75, with no sign or comma"));
+  return limit;
+}
+
 Json plan(const Request &request) {
-  const Basis basis = read_basis(request, window_tasks);
+  const auto max_usd = max_usd_of(request);
+  const History history(request);
+  const Basis basis = history.basis_for_chosen_model(window_tasks);
   const size_t prompt_chars = count_code_points(trim(join(request.params()["args"].strings(), " ")));
-  return Json::object({{"json", estimate_json(basis, prompt_chars)}, {"text", estimate_text(basis)}});
+  Json estimate = estimate_json(basis, prompt_chars);
+  std::string text = estimate_text(basis);
+
+  if (request.option("compare").exists()) {
+    std::vector<Basis> models;
+    for (const std::string &model : history.models_used(History::most_models)) {
+      if (Basis other = history.basis_for(model, window_tasks); !other.tasks.empty())
+        models.push_back(std::move(other));
+    }
+    estimate.add("comparison", each_of(models, [&](const Basis &other) { return estimate_json(other, prompt_chars); }));
+    text += '\n' + comparison_text(models);
+  }
+  const BudgetVerdict verdict = max_usd ? judge_budget(basis, *max_usd) : BudgetVerdict{true};
+  if (max_usd) {
+    estimate.add("withinMaxUsd", verdict.holds);
+    text += concat('\n', verdict.sentence, '\n');
+    if (!verdict.holds && request.wants_json()) request.note(verdict.sentence);
+  }
+  return Json::object({{"json", std::move(estimate)}, {"text", text}, {"exit", verdict.holds ? 0 : 1}});
 }
 
 std::string held_text(size_t held, size_t tasks) {
@@ -21,9 +56,9 @@ std::string held_text(size_t held, size_t tasks) {
 }
 
 Json run_backtest(const Request &request) {
-  const Basis basis = read_basis(request, SIZE_MAX);
+  const Basis basis = History(request).basis_for_chosen_model(SIZE_MAX);
   Json report = Json::object({{"model", basis.model}, {"tasks", basis.tasks.size()}});
-  std::vector<std::vector<std::string>> table = {{"", "TYPICAL ERROR", "P90 HELD", "BOUND HELD"}};
+  std::vector<std::vector<std::string>> table = {{"", "TYPICAL ERROR", "90% BOUND HELD"}};
   for (const auto &[name, measure] : {std::pair{"cost", basis.cost_measure()}, {"duration", Measure::duration}}) {
     const Backtest result = backtest(basis.tasks, measure);
     report.add(name, Json::object({{"tasks", result.tasks},
@@ -35,7 +70,7 @@ Json run_backtest(const Request &request) {
       continue;
     }
     table.push_back({name, result.typical_factor ? "a factor of " + fixed_text(*result.typical_factor, 2) : "-",
-                     held_text(result.p90_held, result.tasks), held_text(result.bound_held, result.tasks)});
+                     held_text(result.bound_held, result.tasks)});
   }
   return Json::object(
       {{"json", std::move(report)},
@@ -53,9 +88,7 @@ Json record(const Request &request) {
        {std::pair{"ended-at", "endedAt"}, {"cost-usd", "costUsd"}, {"duration-ms", "durationMs"}}) {
     const JsonView given = request.option(option);
     if (!given.exists()) continue;
-    // bc prints a half as ".5".
-    const auto number = try_parse_json(given.text().starts_with('.') ? '0' + given.string() : given.string());
-    task.set(key, number && number->number() ? JsonView(*number) : given);
+    task.set(key, number_given(given).value_or(Json(given)));
     at_place(concat("--", option), [&] { return read_task(task); });
   }
   at_place("--model", [&] { return read_task(task); });
@@ -68,4 +101,6 @@ Json record(const Request &request) {
 }  // namespace cowork
 
 COWORK_PLUGIN({"describe", cowork::described_by<embedded::describe>}, {"plan", cowork::json_method<cowork::plan>},
-              {"backtest", cowork::json_method<cowork::run_backtest>}, {"record", cowork::json_method<cowork::record>});
+              {"backtest", cowork::json_method<cowork::run_backtest>}, {"record", cowork::json_method<cowork::record>},
+              {"stats", cowork::json_method<cowork::show_stats>},
+              {"tasks.spent/1", cowork::json_method<cowork::provide_spent>});

@@ -44,7 +44,8 @@ double bound_of(std::span<const double> ascending) {
 
 std::optional<double> value_of(const Ending &task, Measure measure) {
   if (measure == Measure::duration)
-    return task.completed && task.duration_ms > 0 ? std::optional(task.duration_ms) : std::nullopt;
+    return task.status == TaskStatus::completed && task.duration_ms > 0 ? std::optional(task.duration_ms)
+                                                                        : std::nullopt;
   const bool recorded = task.cost_usd > 0 || (task.cost_usd == 0 && measure == Measure::cost_on_free_model);
   return recorded ? std::optional(task.cost_usd) : std::nullopt;
 }

@@ -12,10 +12,33 @@ Json section_of(const Price &price) {
   if (!price.provider.empty()) section.add("provider", price.provider);
   if (price.price_class != "metered") return section;
   section.add("currency", "USD");
-  section.add("inputPer1M", price.rates.input_per_1m);
-  section.add("outputPer1M", price.rates.output_per_1m);
-  section.add("pricesAsOf", Json::text_or_null(price.rates.as_of));
+  section.add("inputPer1M", *price.rates.base.per_1m[Rates::input]);
+  section.add("outputPer1M", *price.rates.base.per_1m[Rates::output]);
+  section.add("pricesAsOf", Json::text_or_null(price.as_of));
   return section;
+}
+
+/// The card has only the base rates of input and output.
+Json with_all_rates(const Price &price) {
+  Json rates = Json::object();
+  if (price.price_class == "metered") price.rates.add_to(rates, &RateName::in_json);
+  const Json section = section_of(price);
+  return merged(section, rates);
+}
+
+std::string rates_text(const Rates::Tier &tier, size_t first_kind) {
+  std::vector<std::string> parts;
+  for (size_t kind = first_kind; kind < token_kinds; ++kind) {
+    if (const auto rate = tier.per_1m[kind])
+      parts.push_back(concat('$', number_text(*rate), ' ', rate_names[kind].in_words));
+  }
+  return parts.empty() ? "no price is listed" : join(parts, ", ");
+}
+
+std::string tier_name(const Rates::Tier &tier) {
+  const std::string_view speed = tier.speed == Speed::fast ? "Fast" : "Flex";
+  if (tier.above_tokens == 0) return std::string(speed);
+  return concat(tier.speed == Speed::standard ? "Above " : concat(speed, ", above "), tier.above_tokens, " tokens");
 }
 
 std::string remedy_for(const Price &price) {
@@ -27,8 +50,8 @@ std::string remedy_for(const Price &price) {
 std::string price_text(const Price &price) {
   if (price.price_class == "local") return "local, with no cost per token";
   if (price.price_class == "unknown") return "unknown: " + price.why_unknown;
-  return concat('$', number_text(price.rates.input_per_1m), " input and $", number_text(price.rates.output_per_1m),
-                " output per million tokens");
+  return concat('$', number_text(*price.rates.base.per_1m[Rates::input]), " input and $",
+                number_text(*price.rates.base.per_1m[Rates::output]), " output per million tokens");
 }
 
 Json contribute(const Request &request) {
@@ -45,9 +68,13 @@ Json contribute(const Request &request) {
 }
 
 Json provide_price(const Request &request) {
-  const Price price = quote_price(request, request.params()["model"].string(), request.params()["provider"].string());
-  Json answer = section_of(price);
+  const std::string model = request.params()["model"].string();
+  const std::string provider = request.params()["provider"].string();
+  const Price price = request.params()["listPrice"].is_true() ? list_price(request, model, provider)
+                                                              : quote_price(request, model, provider);
+  Json answer = with_all_rates(price);
   if (price.is_subscription) answer.add("subscription", true);
+  if (price.is_router) answer.add("router", true);
   return answer;
 }
 
@@ -60,11 +87,13 @@ Json price_command(const Request &request) {
       {"Provider", price.provider.empty() ? "not known; name one with --provider" : price.provider},
       {"Price", price_text(price)}};
   if (price.price_class == "metered") {
+    rows.push_back({"Cache", rates_text(price.rates.base, Rates::cache_read)});
+    for (const Rates::Tier &tier : price.rates.tiers) rows.push_back({tier_name(tier), rates_text(tier, Rates::input)});
     rows.push_back({"Source", price.source});
     if (!price.listed_as.empty() && price.listed_as != ascii_lower(id)) rows.push_back({"Listed as", price.listed_as});
-    rows.push_back({"As of", price.rates.as_of.empty() ? "the source gives no date" : price.rates.as_of});
+    rows.push_back({"As of", price.as_of.empty() ? "the source gives no date" : price.as_of});
   }
-  Json answer = section_of(price);
+  Json answer = with_all_rates(price);
   answer.add("source", Json::text_or_null(price.source));
   answer.add("reason", Json::text_or_null(price.why_unknown));
   return Json::object({{"json", std::move(answer)}, {"text", table_text(rows)}});

@@ -37,8 +37,8 @@ std::optional<Price> PriceBook::find(const std::string &provider, const std::str
   for (const std::string &spelling : spellings_of(seller, model)) {
     const auto consider = [&](const Catalog &catalog) {
       const auto entry = catalog.find(seller, spelling);
-      if (entry && (!best || entry->as_of > best->rates.as_of))
-        best = {model, provider, "metered", *entry, catalog.source(), "", spelling};
+      if (entry && (!best || entry->as_of > best->as_of))
+        best = {model, provider, "metered", entry->rates, entry->as_of, catalog.source(), "", spelling};
     };
     for (const Catalog &catalog : configured_) {
       consider(catalog);
@@ -91,7 +91,7 @@ Price PriceBook::look_up(const std::string &provider, const std::string &model) 
     price.price_class = remote ? "unknown" : "local";
     price.why_unknown = remote ? "a cloud tag runs remotely, even through a local server" : "";
   } else if (id.ends_with(":free") && is_one_of(seller, {"", "openrouter"})) {
-    price = {model, "openrouter", "metered", {}, "the :free in its id"};
+    price = {model, "openrouter", "metered", {{.per_1m = {0, 0}}}, "", "the :free in its id"};
   } else if (!provider.empty()) {
     price.why_unknown = concat("no catalog has it from ", provider);
     price = find(provider, model).value_or(price);

@@ -8,11 +8,12 @@ namespace cowork {
 struct Price {
   std::string model, provider;
   std::string_view price_class = "unknown";  // or local, or metered
-  Catalog::Entry rates{};                    // if metered
+  Rates rates;                               // if metered
+  std::string as_of;                         // a date; empty if the source gives none
   std::string source;                        // private: may be a path
   std::string why_unknown;
   std::string listed_as;  // the catalog's spelling
-  bool is_subscription = false;
+  bool is_subscription = false, is_router = false;
 };
 
 /// All catalogs that apply to a profile.

@@ -1,6 +1,7 @@
 #include "quote.hpp"
 
 #include "model_id.hpp"
+#include "stated_price.hpp"
 
 namespace cowork {
 namespace {
@@ -33,22 +34,6 @@ Defaults read_defaults(const Request &request) {
   return defaults;
 }
 
-std::optional<Price> stated_price(const Request &request, const std::string &model, const std::string &provider) {
-  const JsonView config = request.config();
-  const Path &config_file = request.places().config_file;
-  const auto input = config["input_per_1m"].number();
-  const auto output = config["output_per_1m"].number();
-  const std::string_view price_class = config["class"].text_or(input || output ? "metered" : "");
-  if (price_class.empty()) return std::nullopt;
-  if (input.has_value() != (price_class == "metered") || output.has_value() != input.has_value()) {
-    throw Error(config_file, ": under [plugins.model-pricing], a metered model needs both input_per_1m and ",
-                "output_per_1m, and any other class neither");
-  }
-  return Price{model,       provider,
-               price_class, {input.value_or(0), output.value_or(0), ""},
-               config_file, price_class == "unknown" ? "the config says so" : ""};
-}
-
 }  // namespace
 
 Price quote_price(const Request &request, std::string model, std::string provider) {
@@ -67,13 +52,23 @@ Price quote_price(const Request &request, std::string model, std::string provide
   if (provider.empty() && is_default) provider = defaults.provider;
   if (provider.empty()) provider = defaults.agents.first_with(&Entry::model, model).provider;
 
-  if (auto stated = is_default ? stated_price(request, model, provider) : std::nullopt) return *stated;
+  if (auto stated = stated_price(request, model, provider, is_default)) return *stated;
   const Entry chosen = defaults.agents.first_with(&Entry::provider, provider);
   const bool is_unpriced = (chosen.model == model || is_local_provider(provider)) && !chosen.why_unpriced.empty();
   Price price = is_unpriced ? Price{.model = model, .provider = provider, .why_unknown = chosen.why_unpriced}
                             : book.look_up(provider, model);
   price.is_subscription = chosen.is_subscription;
+  price.is_router = chosen.is_router && chosen.model == model;
   return price;
+}
+
+Price list_price(const Request &request, const std::string &model, const std::string &provider) {
+  const JsonView config = request.config();
+  // The agent's settings are read only if the config has a price that may be for this model.
+  const bool is_default =
+      (config["class"].exists() || config["input_per_1m"].exists()) && read_defaults(request).names(model);
+  if (auto stated = stated_price(request, model, provider, is_default)) return *stated;
+  return PriceBook::read(request).look_up(provider, model);
 }
 
 }  // namespace cowork

@@ -67,6 +67,13 @@ std::vector<Path> ClaudeCode::signs(const coding::Surroundings &around) {
   return paths;
 }
 
+logs::Places ClaudeCode::log_places(const coding::Surroundings &around) {
+  const Path own = own_folder(around);
+  const Path older =
+      around.moved_by("CLAUDE_CONFIG_DIR", around.moved_by("XDG_CONFIG_HOME", around.home / ".config") / "claude");
+  return {own, {{own / "projects"}, {older / "projects"}}};
+}
+
 ClaudeCode::ClaudeCode(const Path &project, const Watch &watch) : Configuration(project, "Claude Code", watch) {
   const FileReader reader(*this, watch);
   folder = own_folder(around);

@@ -20,6 +20,8 @@ struct Codex : coding::Configuration {
   static JsonView facts();
   /// If one of these is there, the agent is.
   static std::vector<Path> signs(const coding::Surroundings &around);
+  static logs::Places log_places(const coding::Surroundings &around);
+  static constexpr std::string_view log_format = "codex_log";
 
   [[nodiscard]] Known<std::vector<SkillSource>> skill_sources() const;
   [[nodiscard]] Known<std::vector<BuiltInTool>> tools() const;

@@ -115,6 +115,11 @@ std::vector<Path> Codex::signs(const coding::Surroundings &around) {
   return paths;
 }
 
+logs::Places Codex::log_places(const coding::Surroundings &around) {
+  const Path own = own_folder(around);
+  return {own, {{own / "sessions"}, {own / "archived_sessions"}}};
+}
+
 Codex::Codex(const Path &project, const Watch &watch) : Configuration(project, "Codex", watch) {
   const FileReader reader(*this, watch);
   folder = own_folder(around);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "../logs/module.hpp"
 #include "facts.hpp"
 #include "setup/places.hpp"
 
@@ -33,6 +34,12 @@ class CodingAgent final : public Agent {
   }
   [[nodiscard]] Known<Permissions> permissions() const override { return answer(&Own::permissions); }
   [[nodiscard]] Known<ModelChoice> model() const override { return answer(&Own::model); }
+  [[nodiscard]] std::string model_called(const std::string &name) const override {
+    return std::string(Own::facts()["aliases"][ascii_lower(name)]["model"].text_or(name));
+  }
+  [[nodiscard]] Known<Ledger> ledger(const LedgerQuery &query) const override {
+    return logs::read_ledger(Own::log_format, Own::log_places({project_, unwatched}), query);
+  }
   [[nodiscard]] std::vector<NotableSetting> notable_settings() const override {
     const auto own = read();
     std::vector<NotableSetting> all = own->other_settings;

@@ -98,6 +98,14 @@ class Cowork final : public Agent {
     return files;
   }
 
+  [[nodiscard]] Known<Ledger> ledger(const LedgerQuery &query) const override {
+    require_profile();
+    if (!has_database()) return {};
+    return {read_ledger(places_.profile, query.since_ms)};
+  }
+
+  [[nodiscard]] bool keeps_history() const override { return true; }
+
   [[nodiscard]] Known<std::vector<Task>> history(const HistoryQuery &query) const override {
     if (!has_database()) return {};
     return {read_history(places_.profile, query)};

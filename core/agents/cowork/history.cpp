@@ -2,6 +2,7 @@
 #include <map>
 
 #include "answers.hpp"
+#include "base/wording.hpp"
 #include "database.hpp"
 
 namespace cowork::cowork_os {
@@ -17,7 +18,9 @@ std::string counting(std::string_view model) {
 }
 
 constexpr std::string_view ended = "status IN ('completed', 'failed', 'cancelled', 'interrupted')";
-constexpr std::string_view outcome = "status = 'completed', coalesce(completed_at - created_at, 0)";
+constexpr std::string_view outcome = "status, coalesce(completed_at - created_at, 0)";
+
+std::string sql_text(std::string_view text) { return concat('\'', replace_all(text, "'", "''"), '\''); }
 
 using TasksById = std::map<std::string, Task, std::less<>>;
 
@@ -26,7 +29,7 @@ void total_from_whole_table(Database &database, const std::string &model, TasksB
   std::string ids;
   for (auto &[id, task] : tasks) {
     task.cost_usd = 0;
-    ids += concat(ids.empty() ? "" : ",", '\'', replace_all(id, "'", "''"), '\'');
+    ids += concat(ids.empty() ? "" : ",", sql_text(id));
   }
   Rows calls = database.query(
       concat("SELECT task_id, cost FROM llm_call_events WHERE task_id IN (", ids, ") AND ", counting(model)));
@@ -53,7 +56,7 @@ std::optional<std::vector<Task>> tasks_from_recent_calls(Database &database, con
     if (const auto known = tasks.find(id); known != tasks.end()) {
       known->second.cost_usd += calls.real(2);
     } else if (tasks.size() < count && task.with(id).next()) {
-      tasks.emplace(id, Task{{calls.integer(1), task.integer(0) != 0, 0, calls.real(2), task.real(1)},
+      tasks.emplace(id, Task{{calls.integer(1), status_named(task.text(0)), true, 0, calls.real(2), task.real(1)},
                              std::string(calls.text(3))});
       oldest_ms = std::min(oldest_ms, task.integer(2));
     }
@@ -63,26 +66,41 @@ std::optional<std::vector<Task>> tasks_from_recent_calls(Database &database, con
   return each_of(tasks, &TasksById::value_type::second);
 }
 
-std::vector<Task> tasks_from_whole_table(Database &database, const std::string &model, size_t count) {
+/// Follows a WHERE on `latest` and `tasks`.
+std::string narrowed(Database &database, const TaskFilter &filter) {
+  std::string conditions = filter.since_ms == INT64_MIN ? "" : concat(" AND latest >= ", filter.since_ms);
+  if (filter.project.empty()) return conditions;
+  std::vector<std::string> ids;
+  for (const auto &[id, path] : read_workspaces(database)) {
+    if (filter.has_project(path)) ids.push_back(sql_text(id));
+  }
+  return concat(conditions, ids.empty() ? " AND 0" : concat(" AND tasks.workspace_id IN (", join(ids, ","), ')'));
+}
+
+std::vector<Task> tasks_from_whole_table(Database &database, const HistoryQuery &query, const std::string &conditions) {
+  const auto &[model, count, filter] = query;
   // NOT INDEXED: walking the index by task would read the table in random order.
-  Rows rows = database.query(concat(
-      "SELECT latest, ", outcome, ", total, provider_type FROM (SELECT task_id, max(timestamp) AS latest, ",
-      "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ", counting(model),
-      " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ", ended, " ORDER BY latest DESC LIMIT ?2"));
+  Rows rows = database.query(concat("SELECT latest, ", outcome,
+                                    ", total, provider_type FROM (SELECT task_id, max(timestamp) AS latest, ",
+                                    "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ",
+                                    counting(model), " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ",
+                                    ended, conditions, " ORDER BY latest DESC LIMIT ?2"));
   std::vector<Task> tasks;
   for (rows.with(model, static_cast<int64_t>(count)); rows.next();) {
-    tasks.push_back(
-        {{rows.integer(0), rows.integer(1) != 0, 0, rows.real(3), rows.real(2)}, std::string(rows.text(4))});
+    tasks.push_back({{rows.integer(0), status_named(rows.text(1)), true, 0, rows.real(3), rows.real(2)},
+                     std::string(rows.text(4))});
   }
   return tasks;
 }
 
-std::vector<Task> read_tasks(const Path &profile, const std::string &model, size_t count) {
+std::vector<Task> read_tasks(const Path &profile, const HistoryQuery &query) {
   std::vector<Task> tasks;
   Database::read(profile, [&](Database &database) {
     if (!database.has_table("llm_call_events")) return;
-    auto recent = count == SIZE_MAX ? std::nullopt : tasks_from_recent_calls(database, model, count);
-    tasks = recent ? std::move(*recent) : tasks_from_whole_table(database, model, count);
+    const std::string conditions = narrowed(database, query.filter);
+    const bool are_recent = query.count != SIZE_MAX && conditions.empty();
+    auto recent = are_recent ? tasks_from_recent_calls(database, query.model, query.count) : std::nullopt;
+    tasks = recent ? std::move(*recent) : tasks_from_whole_table(database, query, conditions);
   });
   return tasks;
 }
@@ -90,17 +108,19 @@ std::vector<Task> read_tasks(const Path &profile, const std::string &model, size
 }  // namespace
 
 std::vector<Task> read_history(const Path &profile, const HistoryQuery &query) {
-  const Json rows = cached_until_written(profile, concat(query.count, " tasks"), query.model, [&] {
+  const std::string asked = concat(query.model, '\n', query.filter.since_ms, paths_text(query.filter.project));
+  const Json rows = cached_until_written(profile, concat(query.count, " tasks"), asked, [&] {
     Json list = Json::array();
-    for (const Task &task : read_tasks(profile, query.model, query.count)) {
-      list.push(Json::array({task.time_ms, task.completed, task.cost_usd, task.duration_ms, task.provider}));
+    for (const Task &task : read_tasks(profile, query)) {
+      list.push(
+          Json::array({task.time_ms, static_cast<int>(task.status), task.cost_usd, task.duration_ms, task.provider}));
     }
     return list;
   });
   std::vector<Task> tasks;
   for (const JsonView row : rows.items()) {
-    tasks.push_back({{row.at(0).integer().value_or(0), row.at(1).is_true(), 0, row.at(2).number().value_or(-1),
-                      row.at(3).number().value_or(0)},
+    tasks.push_back({{row.at(0).integer().value_or(0), static_cast<TaskStatus>(row.at(1).integer().value_or(0)), true,
+                      0, row.at(2).number().value_or(-1), row.at(3).number().value_or(0)},
                      row.at(4).string()});
   }
   return tasks;

@@ -1,6 +1,7 @@
 #include <ranges>
 
 #include "../coding/connectors.hpp"
+#include "base/digest.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/unicode.hpp"
@@ -130,6 +131,25 @@ std::vector<Path> GeminiCli::signs(const coding::Surroundings &around) {
   return {own_home(around) / ".gemini", around.project / ".gemini", around.project / "GEMINI.md"};
 }
 
+logs::Places GeminiCli::log_places(const coding::Surroundings &around) {
+  const Path own = own_home(around) / ".gemini";
+  std::vector<logs::Place> places;
+  Json projects;
+  for (const FolderEntry &entry : list_folder(own / "tmp").value_or(std::vector<FolderEntry>())) {
+    const Path folder = own / "tmp" / entry.name;
+    if (!is_folder(folder / "chats")) continue;
+    std::string project(trim(read_file_start(folder / ".project_root", limits::log_name_bytes).value_or("")));
+    if (project.empty() && projects.is_null())
+      projects = try_parse_json(read_file(own / "projects.json", limits::import_bytes).value_or("")).value_or(Json());
+    // Older versions name the folder by a hash of the project's path.
+    for (const auto [path, slug] : projects["projects"].members()) {
+      if (project.empty() && (slug.text() == entry.name || sha256_hex(path) == entry.name)) project = path;
+    }
+    places.push_back({folder / "chats", project});
+  }
+  return {own, places};
+}
+
 GeminiCli::GeminiCli(const Path &project, const Watch &watch)
     : Configuration(project, "Gemini CLI", watch), home(own_home(around)) {
   const FileReader reader(*this, watch);
@@ -170,7 +190,8 @@ Known<ModelChoice> GeminiCli::model() const {
                                               : alias["model"].text_or(chosen))};
   if (!variable("GOOGLE_GEMINI_BASE_URL").empty())
     entry.why_unpriced = "its requests go to another address, whose prices are not known";
-  if (chosen.starts_with("auto")) entry.why_unpriced = "a router picks a model for each prompt";
+  entry.is_router = chosen.starts_with("auto");
+  if (entry.is_router) entry.why_unpriced = "a router picks a model for each prompt";
   if (sign_in == "oauth-personal") {
     entry.is_subscription = true;
     entry.why_unpriced = "a Google account has a quota, and is not billed by the token";
