@@ -10,14 +10,14 @@ include_directories(. ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/core/a
 add_executable(mock-mcp mcp/mock_server.cpp)
 target_link_libraries(mock-mcp PRIVATE cowork_base)
 
-add_library(test_support STATIC support/cowork_database.cpp support/sockets.cpp support/test_profile.cpp)
-target_link_libraries(test_support PUBLIC cowork_setup Poco::Net PRIVATE SQLite::SQLite3)
+add_library(test_support STATIC support/cowork_database.cpp support/log_lines.cpp support/sockets.cpp support/test_profile.cpp)
+target_link_libraries(test_support PUBLIC cowork_agents Poco::Net PRIVATE SQLite::SQLite3)
 set(COWORK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real inputs; the tests that need them are skipped without")
 target_compile_definitions(test_support PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" DATA_FOLDER="${COWORK_SHARED_DATA}")
 
 add_library(fuzzed_parsers STATIC fuzz/parsers.cpp)
-target_link_libraries(fuzzed_parsers PUBLIC cowork_plugins skills-parts mcp-parts)
+target_link_libraries(fuzzed_parsers PUBLIC cowork_plugins skills-parts mcp-parts PRIVATE log_parts)
 add_library(fuzz_entry OBJECT fuzz/main.cpp)
 target_link_libraries(fuzz_entry PUBLIC fuzzed_parsers)
 if(COWORK_FUZZ)
@@ -29,7 +29,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp agents/*.cpp mcp/*_test.cpp)
 add_executable(cowork-tests support/main.cpp support/mock_http.cpp ${sources})
 target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_card estimator-parts model-pricing-parts
-  Poco::NetSSL OpenSSL::SSL Catch2::Catch2)
+  Poco::NetSSL OpenSSL::SSL PkgConfig::zstd Catch2::Catch2)
 target_compile_definitions(cowork-tests PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 add_dependencies(cowork-tests product renew-prices mock-mcp test_plugins)
 

@@ -102,6 +102,7 @@ ChosenAgent choose_coding_agent(const std::string &id, const GlobalOptions &opti
                 .is_project_named = !options.value("project").empty(),
                 .config_file = config.file,
                 .state_dir = coding_state_folder(options, id),
+                .usual_config_file = below(own_folder, "config.toml"),
                 .plugins_dir = below(own_folder, "plugins")};
   return {std::move(places), std::move(config)};
 }
@@ -139,6 +140,7 @@ ChosenAgent choose_agent(const GlobalOptions &options, const Watch &watch) {
   places.config_file = config.file;
   places.project = project;
   places.is_project_named = !options.value("project").empty();
+  places.usual_config_file = below(places.profile, "cowork-host/config.toml");
   places.plugins_dir = below(places.profile, "cowork-host/plugins");
   return {std::move(places), std::move(config)};
 }

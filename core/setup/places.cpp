@@ -11,6 +11,7 @@ constexpr auto path_members = std::to_array<std::pair<std::string_view, Path Pla
     {"installDir", &Places::installation},
     {"stateDir", &Places::state_dir},
     {"configFile", &Places::config_file},
+    {"usualConfigFile", &Places::usual_config_file},
 });
 
 }  // namespace

@@ -13,9 +13,15 @@ struct Places {
   std::string installed_version;
   bool may_use_keychain = false;
   Path config_file, state_dir;
-  Path plugins_dir;  // of the user's own; only the host needs it
+  Path usual_config_file;  // where one is looked for if none is named
+  Path plugins_dir;        // of the user's own; only the host needs it
 
   [[nodiscard]] StateFolder state() const { return {state_dir, profile}; }
+  /// For a remedy that says where to write something.
+  [[nodiscard]] std::string config_to_edit() const {
+    const Path &file = config_file.empty() ? usual_config_file : config_file;
+    return file.empty() ? "a --config file" : file.native();
+  }
   /// A path as written in the config.
   [[nodiscard]] Path config_path(std::string_view written) const {
     return resolve_path(written, config_file.parent_path());

@@ -101,15 +101,17 @@ std::string histogram(std::string_view title, const Sample &sample, std::string 
   const auto &values = sample.values;
   const double lowest = values.back() > 0 ? *std::ranges::upper_bound(values, 0.0) : 0;
   const size_t bins = lowest == values.back() ? 1 : std::min<size_t>(6, values.size());
+  const auto top_of = [&](size_t bin) {
+    const double share = static_cast<double>(bin) / static_cast<double>(bins);
+    return bin == bins ? values.back() : lowest * std::pow(values.back() / lowest, share);
+  };
   std::vector<std::vector<std::string>> rows;
   auto start = values.begin();
   for (size_t bin = 1; bin <= bins; ++bin) {
-    const double top =
-        bin == bins ? values.back()
-                    : lowest * std::pow(values.back() / lowest, static_cast<double>(bin) / static_cast<double>(bins));
-    const auto end = std::upper_bound(start, values.end(), top);
+    if (bin < bins && label(top_of(bin)) == label(top_of(bin + 1))) continue;
+    const auto end = std::upper_bound(start, values.end(), top_of(bin));
     const auto count = static_cast<size_t>(end - std::exchange(start, end));
-    rows.push_back({"up to " + label(top), concat(std::string(count, '#'), count > 0 ? " " : "", count)});
+    rows.push_back({"up to " + label(top_of(bin)), concat(std::string(count, '#'), count > 0 ? " " : "", count)});
   }
   return concat('\n', title, '\n', table_text(rows, "  "));
 }

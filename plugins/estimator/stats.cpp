@@ -125,9 +125,8 @@ std::string stats_text(const Request &request, const Totals &totals, const Spend
   for (const uint32_t model : totals.unpriced_models) names.insert(spending.unpriced_name(model));
   text += printable(concat("Unpriced, and left out of the costs: ", join(names, ", "), '.')) + '\n';
   if (!spending.is_at_list_prices) return text;
-  const Path &config_file = request.places().config_file;
   return concat(text, "Give a price under [plugins.model-pricing.prices.\"ID\"] in ",
-                config_file.empty() ? "the config, which `doctor` names" : printable(config_file.native()), ".\n");
+                printable(request.places().config_to_edit()), ".\n");
 }
 
 }  // namespace

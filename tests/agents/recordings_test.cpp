@@ -8,16 +8,6 @@ namespace {
 
 std::set<std::string> set_of(const std::vector<std::string> &texts) { return {texts.begin(), texts.end()}; }
 
-void copy_recording(const Workplace &place, const Path &recording) {
-  for (const auto &entry : std::filesystem::recursive_directory_iterator(recording)) {
-    if (!entry.is_regular_file()) continue;
-    const std::string text = replace_all(contents(entry.path()), "@ROOT@", place.root.native());
-    place.write(place.root / entry.path().lexically_relative(recording), text);
-  }
-  place.write(place.root / "stub-mcp.py", contents(data_folder() / "agents/stub-mcp.py"));
-  std::filesystem::create_directory(place.root / "stub-starts");
-}
-
 std::set<std::string> tools_as_the_model_sees_them(JsonView params, const std::string &agent) {
   std::set<std::string> names;
   for (const JsonView tool : params["builtInTools"].items()) names.insert(tool["name"].string());
@@ -40,7 +30,9 @@ TEST_CASE("each card is what the real agent showed its model") {
   CAPTURE(name);
   Workplace place(name.parent_path());
   place.environment["PATH"] = "/usr/bin";
-  copy_recording(place, data_folder() / "agents" / name);
+  place.copy_recording(data_folder() / "agents" / name);
+  place.write(place.root / "stub-mcp.py", contents(data_folder() / "agents/stub-mcp.py"));
+  std::filesystem::create_directory(place.root / "stub-starts");
   const Json expected = parse_json(contents(place.root / "expected.json"));
   Args refresh = {"connectors", "refresh"};
   for (const auto [id, state] : expected["connectors"].members()) {

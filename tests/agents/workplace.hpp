@@ -25,6 +25,13 @@ struct Workplace : TestProfile {
       write(root / name,
             replace_all(replace_all(text, "ROOT", root.native()), "SERVER", mock_members(*this, "environment")));
   }
+  void copy_recording(const Path &recording) const {
+    for (const auto &entry : std::filesystem::recursive_directory_iterator(recording)) {
+      if (!entry.is_regular_file()) continue;
+      write(root / entry.path().lexically_relative(recording),
+            replace_all(contents(entry.path()), "@ROOT@", root.native()));
+    }
+  }
   void add_program(const std::string &name) const {
     std::filesystem::permissions(write(root / "bin" / name, ""), std::filesystem::perms::owner_all);
   }

@@ -115,6 +115,56 @@ TEST_CASE("a catalog in LiteLLM's shape gives chat prices by seller") {
   CHECK(rates(price_of(profile, "wild", "groq")) == "unknown");
 }
 
+TEST_CASE("both kinds of catalog give the prices of caches, long requests and speeds") {
+  const TestProfile profile;
+  profile.write(
+      "prices.json",
+      GENERATE(
+          R"({"claude-x": {"litellm_provider": "anthropic", "input_cost_per_token": 1e-6, "output_cost_per_token": 5e-6,
+          "cache_read_input_token_cost": 1e-7, "cache_creation_input_token_cost": 1.25e-6,
+          "input_cost_per_token_above_272k_tokens": 2e-6, "output_cost_per_token_above_272k_tokens": 7e-6,
+          "input_cost_per_token_batches": 5e-7, "output_cost_per_token_batches": 2e-6,
+          "input_cost_per_token_priority": 6e-6, "output_cost_per_token_priority": 3e-5}})",
+          R"({"anthropic": {"models": {"claude-x": {"experimental": {"modes": {"fast": {"cost": {"input": 6, "output": 30}}}},
+          "cost": {"input": 1, "output": 5, "cache_read": 0.1, "cache_write": 1.25, "context_over_200k": {"input": 2, "output": 7},
+                   "tiers": [{"tier": {"size": 272000}, "input": 2, "output": 7}]}}}}})"));
+  profile.configure("plugins.model-pricing.catalogs = ['../prices.json']");
+  const Json price = price_of(profile, "claude-x");
+  CHECK(price["cacheWrite1hPer1M"].number() == 2);
+  CHECK(json(price["tiers"]) == json(R"([
+      {"aboveTokens": 272000, "inputPer1M": 2, "outputPer1M": 7, "cacheReadPer1M": 0.2, "cacheWrite5mPer1M": 2.5, "cacheWrite1hPer1M": 4},
+      {"speed": "fast", "inputPer1M": 6, "outputPer1M": 30, "cacheReadPer1M": 0.6, "cacheWrite5mPer1M": 7.5, "cacheWrite1hPer1M": 12}])"));
+}
+
+TEST_CASE("our table is renewed from a catalog, except where it is newer") {
+  const TestProfile profile;
+  const Path table = profile.write("prices.toml", R"(# Ours.
+
+[openai.2026-01-01]
+a = {input = 1, output = 2}
+gone = {input = 1, output = 2, until = "2026-06-30"}
+[openai.2027-01-01]
+b = {input = 1, output = 2})");
+  const std::string model = R"({"cost": {"input": 3, "output": 4, "cache_read": 0.3}})";
+  const Path catalog = profile.write("api.json", concat(R"({"openai": {"models": {"a": )", model, R"(, "b": )", model,
+                                                        R"(, "c": )", model, R"(, "d": )", model, "}}}"));
+  const Run run =
+      profile.run_other(build_folder() / "plugins/renew-prices", {table, catalog, "2026-12-01", "openai/c"});
+  CHECK_THAT(run.out, says("changed  openai/a") && says("kept     openai/gone") && says("Renewed 2 of 4"));
+  CHECK(contents(table) == R"(# Ours.
+
+[openai.2026-01-01]
+"gone" = { until = "2026-06-30", input = 1, output = 2 }
+
+[openai.2026-12-01]
+"a" = { input = 3, output = 4, cache_read = 0.3 }
+"c" = { input = 3, output = 4, cache_read = 0.3 }
+
+[openai.2027-01-01]
+"b" = { input = 1, output = 2 }
+)");
+}
+
 TEST_CASE("LiteLLM's real catalog is read") {
   if (!has_real_data()) return;
   const TestProfile profile;

@@ -2,15 +2,23 @@
 
 #include "agents/front_matter.hpp"
 #include "agents/tool_list.hpp"
+#include "base/iso_time.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
 #include "base/masking.hpp"
 #include "base/unicode.hpp"
 #include "codex/codex.hpp"
 #include "cowork/envelope.hpp"
+#include "logs/assembly.hpp"
+#include "logs/format.hpp"
+#include "logs/line.hpp"
 #include "mcp/framing.hpp"
 #include "mcp/header_marks.hpp"
 #include "plugins/worker.hpp"
+
+COWORK_LOG_FORMAT(claude_code_log);
+COWORK_LOG_FORMAT(codex_log);
+COWORK_LOG_FORMAT(gemini_cli_log);
 
 namespace cowork::test {
 namespace {
@@ -26,6 +34,21 @@ std::string events_in(std::string_view input, size_t piece_bytes) {
     stream.feed(input.substr(at, piece_bytes), [&](auto name, auto data) { events += concat(name, '\0', data, '\0'); });
   }
   return events;
+}
+
+void read_as_log(const logs::Format &format, std::string_view input) {
+  logs::Extract extract;
+  const Path path = "session/log.jsonl";
+  logs::Notes notes(extract, path);
+  simdjson::dom::parser parser;
+  for (const std::string_view line : split(input, '\n')) {
+    const auto parsed = parser.parse(line.data(), line.size());
+    if (!format.can_skip(line) && parsed.is_object()) format.read_line(logs::Value(parsed.value_unsafe()), notes);
+  }
+  const auto requests_in = [&](size_t copies) {
+    return logs::assemble(std::vector(copies, logs::LogFile{&extract}), 0).requests.size();
+  };
+  require(requests_in(1) == requests_in(2), "a copy of a log adds no request");
 }
 
 void parse(std::string_view parser, std::string_view input) {
@@ -47,6 +70,11 @@ void parse(std::string_view parser, std::string_view input) {
   } else if (parser == "prefix-rules") {
     for (const PermissionRule &rule : codex::prefix_rules_in(input, "a.rules"))
       require(is_one_of(rule.decision, {"allow", "ask", "deny"}), "a rule has one of three decisions");
+  } else if (parser == "logs") {
+    for (const auto *format : {&claude_code_log, &codex_log, &gemini_cli_log}) read_as_log(*format, input);
+  } else if (parser == "iso-time") {
+    if (const int64_t time_ms = parse_iso_time(input).value_or(0); time_ms > 0 && time_ms < 250'000'000'000'000)
+      require(parse_iso_time(iso_time(time_ms)) == time_ms - time_ms % 1000, "a time reads back as it was written");
   } else if (parser == "envelope") {
     require(cowork_os::Envelope::parse(input).tag.size() == 16, "a tag has 16 bytes");
   } else {

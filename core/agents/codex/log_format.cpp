@@ -86,17 +86,17 @@ Key task_of(Value payload, Notes &notes) {
   return notes.cursor.is_a_subagents ? 0 : own_turn_of(payload, notes);
 }
 
-void start_task(Key task, TaskStatus status, Notes &notes) {
+void start_task(Key task, Notes &notes) {
   if (task != 0 && std::exchange(notes.cursor.task, task) != task)
-    notes.add(Kind::prompt, {.id = notes.cursor.session, .status = status});
+    notes.add(Kind::prompt, {.id = notes.cursor.session, .status = TaskStatus::running});
 }
 
-/// A fork replays it with another time, and that copy is left with no request.
+/// A fork replays it with another time.
 void start_unnamed_task(Notes &notes) {
-  const logs::Cursor &cursor = notes.cursor;
-  if (!cursor.is_a_subagents)
-    start_task(key_of(key_of(cursor.session, cursor.task), static_cast<Key>(cursor.time_ms)), TaskStatus::no_task,
-               notes);
+  logs::Cursor &cursor = notes.cursor;
+  if (cursor.is_a_subagents) return;
+  cursor.task = key_of(key_of(cursor.session, cursor.task), static_cast<Key>(cursor.time_ms));
+  notes.add(Kind::prompt, {.id = cursor.session, .may_be_replayed = true});
 }
 
 void add_request(Event event, Notes &notes) {
@@ -111,7 +111,7 @@ void read_usage_record(Value record, Notes &notes) {
   auto &memory = notes.memory<Memory>();
   if (!record["response_id"].is_string()) throw Error("a usage record has no id");
   memory.has_usage_records = true;
-  start_task(task_of(record, notes), TaskStatus::running, notes);
+  start_task(task_of(record, notes), notes);
   const Value model = record["model"];
   add_request({.id = record["response_id"].key(),
                .tokens = tokens_of(record["usage"]),
@@ -151,7 +151,7 @@ void read_event(Value event, Notes &notes) {
     memory.has_turn_events = true;
     memory.turn = own_turn_of(event, notes);
     const Key task = task_of(event, notes);
-    task == 0 ? start_unnamed_task(notes) : start_task(task, TaskStatus::running, notes);
+    task == 0 ? start_unnamed_task(notes) : start_task(task, notes);
   } else if (type == "user_message" && !memory.has_turn_events) {
     start_unnamed_task(notes);
   } else if (is_one_of(type, {"task_complete", "turn_complete"})) {
@@ -179,4 +179,4 @@ COWORK_LOG_FORMAT(codex_log) = {.depth = 4,
                                 .is_log = cowork::codex::is_log,
                                 .can_skip = cowork::codex::can_skip,
                                 .read_line = cowork::codex::read_line,
-                                .omitted = "titles and interrupted replies"};
+                                .omitted = "interrupted replies"};

@@ -41,7 +41,7 @@ struct Draft {
   int64_t status_at_ms = INT64_MIN, active_until_ms = INT64_MIN;
   int64_t duration_at_ms = INT64_MIN;
   std::pair<bool, int64_t> model_from = {true, INT64_MAX};  // whether from a subagent, and when
-  bool has_own_records = false;
+  bool has_own_records = false, may_be_replayed = false;
 };
 
 /// Whose a subagent or a background job is.
@@ -110,6 +110,7 @@ class Assembly {
       Ledger::Task &task = ledger_.tasks[known->second];
       task.started_ms = std::min(task.started_ms, event.time_ms);
       task.status = std::max(task.status, event.status);
+      drafts_[known->second].may_be_replayed = event.may_be_replayed;
       starts_[{event.id, event.time_ms}] = known->second;
     } else if (event.kind == Kind::launch) {
       // Going on with a subagent later names it again.
@@ -212,6 +213,7 @@ class Assembly {
     const int64_t active_until_ms = std::max(task.ended_ms, draft.active_until_ms);
     if (task.status == TaskStatus::running && now_ms - active_until_ms > longest_silence_ms)
       task.status = TaskStatus::interrupted;
+    if (draft.may_be_replayed && task.model == Ledger::no_model) task.status = TaskStatus::no_task;
     if (task.duration_ms == 0) task.duration_ms = task.ended_ms - task.started_ms;
   }
 

@@ -30,6 +30,7 @@ struct Event {
   Speed speed = Speed::standard;
   bool is_a_subagents : 1 = false;
   bool is_a_stand_in : 1 = false;  // for a request whose own record may follow
+  bool may_be_replayed : 1 = false;  // for a prompt with no id, which is a task only if a request stays with it
   bool omits_waits : 1 = false;
 };
 static_assert(std::is_trivially_copyable_v<Event>);
