@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -112,6 +113,16 @@ std::optional<std::string> read_file(const Path &path, size_t max_bytes) {
   std::string bytes(size, '\0');
   bytes.resize(read_at(file->get(), 0, bytes, path.native()));
   return bytes;
+}
+
+std::optional<MappedFile> map_file(const Path &path, size_t max_bytes) {
+  size_t size = 0;
+  const auto file = open_file(path, max_bytes, &size);
+  if (!file) return std::nullopt;
+  if (size == 0) return MappedFile();
+  void *start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->get(), 0);
+  if (start == MAP_FAILED) cannot_read(path.native());
+  return MappedFile{{static_cast<const char *>(start), size}, {start, [size](void *mapped) { munmap(mapped, size); }}};
 }
 
 std::optional<std::string> read_file_start(const Path &path, size_t max_bytes) {

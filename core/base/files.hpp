@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,13 @@ namespace cowork {
 std::optional<Descriptor> open_file(const Path &path, size_t max_bytes, size_t *size = nullptr);
 
 std::optional<std::string> read_file(const Path &path, size_t max_bytes);
+
+struct MappedFile {
+  std::string_view bytes;
+  std::shared_ptr<void> mapping;
+};
+/// Only for a file that is replaced and never changed: reading where it was cut off would end the process.
+std::optional<MappedFile> map_file(const Path &path, size_t max_bytes);
 
 /// At most `max_bytes` from the start of a file of any size.
 std::optional<std::string> read_file_start(const Path &path, size_t max_bytes);

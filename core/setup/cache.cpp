@@ -15,8 +15,8 @@ constexpr size_t seal_bytes = 64;
 /// Covers the value too, so that a damaged one is a miss even if it still parses.
 std::string seal(std::string_view inputs, std::string_view value) {
   constexpr int layout = 4;  // goes up when any cached value changes its shape
-  const std::string head = concat(COWORK_HOST_VERSION, ' ', layout, ' ', inputs.size(), ' ');
-  return sha256_hex_of_joined(std::array<std::string_view, 3>{head, inputs, value});
+  const std::string head = concat(COWORK_HOST_VERSION, ' ', layout, ' ', std::hash<std::string_view>()(value), ' ');
+  return sha256_hex_of_joined(std::array<std::string_view, 2>{head, inputs});
 }
 
 /// Empty if the user has no cache folder.
@@ -38,14 +38,13 @@ bool store(const Path &file, std::string_view bytes) {
 
 }  // namespace
 
-std::optional<std::string> cached_bytes(std::string_view slot, std::string_view inputs) {
+std::optional<MappedFile> cached_bytes(std::string_view slot, std::string_view inputs) {
   try {
-    auto bytes = read_file(file_of(slot), limits::cache_bytes);
-    if (!bytes || bytes->size() < seal_bytes) return std::nullopt;
-    const size_t size = bytes->size() - seal_bytes;
-    if (!bytes->ends_with(seal(inputs, {bytes->data(), size}))) return std::nullopt;
-    bytes->resize(size);
-    return bytes;
+    auto file = map_file(file_of(slot), limits::cache_bytes);
+    if (!file || file->bytes.size() < seal_bytes) return std::nullopt;
+    const std::string_view stored_seal = file->bytes.substr(file->bytes.size() - seal_bytes);
+    file->bytes.remove_suffix(seal_bytes);
+    return stored_seal == seal(inputs, file->bytes) ? file : std::nullopt;
   } catch (const Error &) {
     return std::nullopt;
   }
@@ -57,8 +56,8 @@ void cache_bytes(std::string_view slot, std::string_view inputs, std::string byt
 }
 
 Json cached(std::string_view slot, std::string_view inputs, const std::function<Json()> &compute) {
-  if (const auto bytes = cached_bytes(slot, inputs)) {
-    if (auto value = try_parse_json(*bytes)) return std::move(*value);
+  if (const auto file = cached_bytes(slot, inputs)) {
+    if (auto value = try_parse_json(file->bytes)) return std::move(*value);
   }
   Json value = compute();
   cache_bytes(slot, inputs, compact_json(value));

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/files.hpp"
 #include "base/json.hpp"
 
 namespace cowork {
@@ -13,7 +14,7 @@ namespace cowork {
 Json cached(std::string_view slot, std::string_view inputs, const std::function<Json()> &compute);
 
 /// The two halves of that, for a value that is no JSON, or that is built on the last one.
-std::optional<std::string> cached_bytes(std::string_view slot, std::string_view inputs);
+std::optional<MappedFile> cached_bytes(std::string_view slot, std::string_view inputs);
 void cache_bytes(std::string_view slot, std::string_view inputs, std::string bytes);
 
 }  // namespace cowork

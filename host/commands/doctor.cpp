@@ -98,8 +98,10 @@ Examination examine(const GlobalOptions &options) {
   const auto agent = open_agent(setup.places);
   if (!found.attempt("profile", [&] { found.add("agent", agent->identity().reports); })) return found;
   found.attempt("agent", [&] { examine_agent(*agent, found); });
-  for (const auto &[subject, path] : {std::pair{"config", setup.config.file}, {"state", setup.places.state_dir}})
-    found.rows.push_back({subject, path.empty() ? "none" : path.native()});
+  const Places &places = setup.places;
+  found.rows.push_back(
+      {"config", concat(places.config_file.empty() ? "none; you can write " : "", places.config_to_edit())});
+  found.rows.push_back({"state", places.state_dir.empty() ? "none" : places.state_dir.native()});
   examine_plugins(setup, found);
   examine_publishing(setup, found);
   found.attempt("signing", [&] {

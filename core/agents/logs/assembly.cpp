@@ -15,25 +15,24 @@ namespace {
 using Kind = Event::Kind;
 constexpr uint32_t none = UINT32_MAX;
 
-/// An index for each key. With a node for each of a million keys, std::unordered_map takes most of a run.
+/// Numbers keys from 0. With a node for each of a million keys, std::unordered_map takes most of a run.
 class KeyTable {
  public:
-  explicit KeyTable(size_t most_keys) : slots_(std::bit_ceil(most_keys + most_keys / 4 + 1)) {}
+  explicit KeyTable(size_t most_keys) : slots_(std::bit_ceil(2 * most_keys + 1), none) { keys_.reserve(most_keys); }
 
-  /// `none` for a new key, which is in the table once it is given another value.
-  uint32_t &operator[](Key key) {
+  uint32_t number_of(Key key) {
     size_t at = key & (slots_.size() - 1);
-    while (slots_[at].index != none && slots_[at].key != key) at = (at + 1) & (slots_.size() - 1);
-    slots_[at].key = key;
-    return slots_[at].index;
+    while (slots_[at] != none && keys_[slots_[at]] != key) at = (at + 1) & (slots_.size() - 1);
+    if (slots_[at] == none) {
+      slots_[at] = static_cast<uint32_t>(keys_.size());
+      keys_.push_back(key);
+    }
+    return slots_[at];
   }
 
  private:
-  struct Slot {
-    Key key = 0;
-    uint32_t index = none;
-  };
-  std::vector<Slot> slots_;
+  std::vector<uint32_t> slots_;
+  std::vector<Key> keys_;
 };
 
 /// What is known of a task while its events are gone through.
@@ -42,6 +41,11 @@ struct Draft {
   int64_t duration_at_ms = INT64_MIN;
   std::pair<bool, int64_t> model_from = {true, INT64_MAX};  // whether from a subagent, and when
   bool has_own_records = false, may_be_replayed = false;
+};
+
+struct Start {
+  std::pair<Key, int64_t> session_and_time;
+  uint32_t task;
 };
 
 /// Whose a subagent or a background job is.
@@ -58,19 +62,25 @@ class Assembly {
 
   Ledger finish(int64_t now_ms) {
     size_t requests = 0;
+    bool has_stand_ins = false;
     for_each_event([&](const Event &event) {
       requests += event.kind == Kind::request ? 1 : 0;
+      has_stand_ins |= event.is_a_stand_in;
       note_start(event);
     });
+    if (!parents_.empty()) std::ranges::stable_sort(starts_, {}, &Start::session_and_time);
     ledger_.requests.reserve(requests);
     KeyTable by_id(requests);
     for_each_event([&](const Event &event) {
       if (event.kind == Kind::request && !event.is_a_stand_in) add_request(event, by_id);
       if (event.kind == Kind::ending) add_ending(event);
     });
-    for_each_event([&](const Event &event) {
-      if (event.is_a_stand_in && !drafts_[task_of(event)].has_own_records) add_request(event, by_id);
-    });
+    const auto add_stand_in = [&](const Event &event) {
+      if (!event.is_a_stand_in) return;
+      const uint32_t task = task_of(event);
+      if (!drafts_[task].has_own_records) add_request(event, by_id);
+    };
+    if (has_stand_ins) for_each_event(add_stand_in);
     for (size_t i = 0; i < ledger_.requests.size(); ++i) credit(ledger_.requests[i], is_a_subagents_[i]);
     for (size_t i = 0; i < ledger_.tasks.size(); ++i) settle(ledger_.tasks[i], drafts_[i], now_ms);
     ledger_.models = models_.take();
@@ -84,7 +94,7 @@ class Assembly {
     for (const LogFile &file : files_) {
       file_ = &file;
       files_models_.assign(file.extract->names.size(), none);
-      std::ranges::for_each(file.extract->events, visit);
+      std::ranges::for_each(file.extract->all_events(), visit);
     }
   }
 
@@ -111,7 +121,7 @@ class Assembly {
       task.started_ms = std::min(task.started_ms, event.time_ms);
       task.status = std::max(task.status, event.status);
       drafts_[known->second].may_be_replayed = event.may_be_replayed;
-      starts_[{event.id, event.time_ms}] = known->second;
+      starts_.push_back({{event.id, event.time_ms}, known->second});
     } else if (event.kind == Kind::launch) {
       // Going on with a subagent later names it again.
       Parent &parent = parents_[event.id];
@@ -136,8 +146,10 @@ class Assembly {
         owner = parent.owner;
         continue;
       }
-      const auto later = starts_.upper_bound({parent.session, parent.seen_ms});
-      if (later != starts_.begin() && std::prev(later)->first.first == parent.session) return std::prev(later)->second;
+      const auto later =
+          std::ranges::upper_bound(starts_, std::pair(parent.session, parent.seen_ms), {}, &Start::session_and_time);
+      if (later != starts_.begin() && std::prev(later)->session_and_time.first == parent.session)
+        return std::prev(later)->task;
       owner = parent.session;
     }
     return none;
@@ -180,9 +192,8 @@ class Assembly {
                                .model = model_of(event),
                                .speed = event.speed};
     drafts_[copy.task].has_own_records |= !event.is_a_stand_in;
-    uint32_t &index = by_id[event.id];
-    if (index == none) {
-      index = static_cast<uint32_t>(ledger_.requests.size());
+    const uint32_t index = by_id.number_of(event.id);
+    if (index == ledger_.requests.size()) {
       ledger_.requests.push_back(copy);
       is_a_subagents_.push_back(event.is_a_subagents);
     }
@@ -228,7 +239,7 @@ class Assembly {
   std::vector<bool> is_a_subagents_;  // one for each request
 
   std::unordered_map<Key, uint32_t> prompts_;
-  std::map<std::pair<Key, int64_t>, uint32_t> starts_;  // by session and time
+  std::vector<Start> starts_;  // in order, if there are any parents
   std::unordered_map<Key, Parent> parents_;
   std::map<std::pair<const LogFile *, uint16_t>, uint32_t> strays_;  // by file and project
   Key last_owner_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <type_traits>
 
 #include "agents/ledger.hpp"
@@ -29,7 +30,7 @@ struct Event {
   TaskStatus status = TaskStatus::no_task;  // of the task from here on, unless it is no_task
   Speed speed = Speed::standard;
   bool is_a_subagents : 1 = false;
-  bool is_a_stand_in : 1 = false;  // for a request whose own record may follow
+  bool is_a_stand_in : 1 = false;    // for a request whose own record may follow
   bool may_be_replayed : 1 = false;  // for a prompt with no id, which is a task only if a request stays with it
   bool omits_waits : 1 = false;
 };
@@ -52,7 +53,10 @@ struct Extract {
   Cursor cursor;
   /// Of models, as "ID" or "ID\nPROVIDER", and of projects.
   std::vector<std::string> names = {""};
+  std::span<const Event> cached_events;  // until the file is read on
   std::vector<Event> events;
+
+  [[nodiscard]] std::span<const Event> all_events() const { return events.empty() ? cached_events : events; }
 };
 
 }  // namespace cowork::logs

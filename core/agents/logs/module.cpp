@@ -28,12 +28,13 @@ class Survey {
   Survey(const Format &format, const LedgerQuery &query) : format_(format), query_(query) {}
 
   Known<Ledger> read(const Places &places) {
+    const std::string slot = concat("logs in ", places.home);
+    auto loading = std::async(std::launch::async, load_readings, slot);
     std::set<Path> seen;
     for (const auto &[folder, project] : places.all) {
       if (seen.insert(real_path(folder)).second) find_logs(folder, format_.depth, project);
     }
-    const std::string slot = concat("logs in ", places.home);
-    Readings stored = load_readings(slot);
+    auto [stored, cache_file] = loading.get();
     for (Log &log : logs_) {
       auto node = stored.extract(log.path);
       log.reading = node ? &readings_.insert(std::move(node)).position->second : &readings_[log.path];
@@ -73,7 +74,7 @@ class Survey {
   [[nodiscard]] uint64_t stored_bytes() const {
     uint64_t bytes = 2;
     for (const auto &[path, reading] : readings_)
-      bytes += sizeof reading + sizeof(Event) * reading.extract.events.size();
+      bytes += sizeof reading + sizeof(Event) * reading.extract.all_events().size();
     return bytes;
   }
 

@@ -148,6 +148,8 @@ bool catch_up(Reading &reading, const Path &path, const Format &format, const On
   if (!may_have_only_grown(position, *facts) ||
       position.fingerprint != fingerprint_of(file->get(), position.offset, path))
     reading = {};
+  const auto cached = std::exchange(reading.extract.cached_events, {});
+  reading.extract.events.assign(cached.begin(), cached.end());
   position.file = *facts;
   position.was_young = facts->is_young();
 

@@ -8,22 +8,29 @@ namespace {
 
 std::string layout() {
   constexpr int rules = 1;  // goes up when a format makes other events of the same lines
-  return concat(rules, ' ', sizeof(Event), ' ', sizeof(Cursor), ' ', sizeof(Reading::Position), ' ',
-                std::hash<std::string_view>()("a library's own hash"));
+  return concat(rules, ' ', sizeof(Event), ' ', sizeof(Cursor), ' ', sizeof(Reading::Position));
 }
+
+size_t aligned(size_t size) { return (size + alignof(Event) - 1) / alignof(Event) * alignof(Event); }
 
 class Writer {
  public:
   template <typename Plain>
   void value(const Plain &plain) {
-    bytes.append(reinterpret_cast<const char *>(&plain), sizeof plain);
+    append(&plain, sizeof plain);
   }
   template <typename List>
   void list(const List &items) {
     value(items.size());
-    bytes.append(reinterpret_cast<const char *>(items.data()), items.size() * sizeof(typename List::value_type));
+    append(items.data(), items.size() * sizeof(typename List::value_type));
   }
   std::string bytes;
+
+ private:
+  void append(const void *start, size_t size) {
+    bytes.append(static_cast<const char *>(start), size);
+    bytes.resize(aligned(bytes.size()));
+  }
 };
 
 class Reader {
@@ -32,38 +39,41 @@ class Reader {
   [[nodiscard]] bool has_more() const { return !rest_.empty(); }
 
   template <typename Plain>
-  Plain value() {
-    Plain plain{};
-    copy_to(&plain, sizeof plain);
-    return plain;
+  const Plain &value() {
+    return take<Plain>(1).front();
   }
-  template <typename List>
-  List list() {
-    List items;
-    items.resize(std::min(value<size_t>(), rest_.size()));
-    copy_to(items.data(), items.size() * sizeof(typename List::value_type));
-    return items;
+  template <typename Plain>
+  std::span<const Plain> list() {
+    return take<Plain>(value<size_t>());
+  }
+  std::string text() {
+    const auto letters = list<char>();
+    return {letters.begin(), letters.end()};
   }
 
  private:
-  void copy_to(void *place, size_t size) { rest_.remove_prefix(rest_.copy(static_cast<char *>(place), size)); }
+  template <typename Plain>
+  std::span<const Plain> take(size_t count) {
+    const auto *start = reinterpret_cast<const Plain *>(rest_.data());
+    rest_ = rest_.substr(aligned(count * sizeof(Plain)));
+    return {start, count};
+  }
   std::string_view rest_;
 };
 
 }  // namespace
 
-Readings load_readings(std::string_view slot) {
-  Readings readings;
-  const std::string bytes = cached_bytes(slot, layout()).value_or("");
-  for (Reader reader(bytes); reader.has_more();) {
-    auto &[position, extract] = readings[reader.list<std::string>()];
+StoredReadings load_readings(std::string_view slot) {
+  StoredReadings stored{.file = cached_bytes(slot, layout()).value_or(MappedFile())};
+  for (Reader reader(stored.file.bytes); reader.has_more();) {
+    auto &[position, extract] = stored.readings.try_emplace(stored.readings.end(), reader.text())->second;
     position = reader.value<Reading::Position>();
     extract.cursor = reader.value<Cursor>();
-    extract.events = reader.list<std::vector<Event>>();
-    extract.names.resize(reader.value<uint16_t>());
-    for (std::string &name : extract.names) name = reader.list<std::string>();
+    extract.cached_events = reader.list<Event>();
+    extract.names.resize(reader.value<size_t>());
+    for (std::string &name : extract.names) name = reader.text();
   }
-  return readings;
+  return stored;
 }
 
 void store_readings(std::string_view slot, const Readings &readings) {
@@ -72,8 +82,8 @@ void store_readings(std::string_view slot, const Readings &readings) {
     writer.list(path);
     writer.value(reading.position);
     writer.value(reading.extract.cursor);
-    writer.list(reading.extract.events);
-    writer.value(static_cast<uint16_t>(reading.extract.names.size()));
+    writer.list(reading.extract.all_events());
+    writer.value(reading.extract.names.size());
     for (const std::string &name : reading.extract.names) writer.list(name);
   }
   cache_bytes(slot, layout(), std::move(writer.bytes));

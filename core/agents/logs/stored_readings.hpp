@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/files.hpp"
 #include "reading.hpp"
 
 namespace cowork::logs {
@@ -9,8 +10,13 @@ namespace cowork::logs {
 /// By the path of each file.
 using Readings = std::map<std::string, Reading, std::less<>>;
 
+struct StoredReadings {
+  Readings readings;
+  MappedFile file;  // which their events lie in
+};
+
 /// From the cache; none if it is missing or damaged.
-Readings load_readings(std::string_view slot);
+StoredReadings load_readings(std::string_view slot);
 void store_readings(std::string_view slot, const Readings &readings);
 
 }  // namespace cowork::logs
