@@ -57,5 +57,8 @@ add_executable(cowork-worker plugins/worker_main.cpp)
 target_link_libraries(cowork-worker PRIVATE cowork_plugins)
 cowork_place(cowork-worker ${COWORK_PRIVATE_DIR})
 
+cowork_layer(review STATIC)
+target_link_libraries(cowork_review PUBLIC cowork_agents)
+
 cowork_layer(card STATIC)
-target_link_libraries(cowork_card PUBLIC cowork_plugins cowork_agents)
+target_link_libraries(cowork_card PUBLIC cowork_plugins cowork_review)

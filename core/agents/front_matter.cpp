@@ -1,39 +1,26 @@
 #include "agents/front_matter.hpp"
 
-#include <yaml.h>
-
 #include <algorithm>
-#include <memory>
 #include <vector>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
+#include "yaml/syntax.hpp"
 
 namespace cowork {
 namespace {
 
-/// The text up to the closing line, with the opening line still in it so that line numbers hold.
+/// With the opening line still in it, so that line numbers hold.
 std::string header_of(std::string_view file_start) {
   const std::string_view text = without_bom(file_start);
-  bool open = false;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line(rest.begin(),
-                                std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    const bool fence = line.starts_with("---") && trim(line) == "---";
-    if (open && (fence || line == "...")) {
-      return replace_all(replace_all(require_text({text.begin(), line.begin()}), "\r\n", "\n"), "\r", "\n");
-    }
-    if (!open && !fence && !trim(line).empty()) {
-      require_text(line);
-      break;
-    }
-    open = open || fence;
-  }
-  if (!open) throw Error("it does not start with a header", Remedy("begin it with ---, a name, a description and ---"));
-  throw Error("its header has no closing --- line within the first ", size_text(limits::skill_header_bytes));
+  if (const auto header = fenced_header(text))
+    return replace_all(replace_all(require_text(*header), "\r\n", "\n"), "\r", "\n");
+  const std::string_view first_line = trim(text).substr(0, trim(text).find_first_of("\r\n"));
+  if (trim(require_text(first_line)) == "---")
+    throw Error("its header has no closing --- line within the first ", size_text(limits::skill_header_bytes));
+  throw Error("it does not start with a header", Remedy("begin it with ---, a name, a description and ---"));
 }
 
 /// Follows libyaml's events. Aliases are never expanded, so they cannot multiply.
@@ -101,24 +88,10 @@ class Collector {
   std::vector<Level> levels_;
 };
 
-/// Reads each top-level entry alone, so that one bad value spoils no other. Where an entry is no
-/// YAML either, its value is the rest of its text.
 void read_entries(std::string_view text, FrontMatter &header) {
-  std::vector<std::string> entries;
-  for (const std::string_view line : split(text, '\n')) {
-    const bool continues = line.empty() || line.starts_with(' ') || line.starts_with('\t') || line.starts_with("- ");
-    if (!continues || entries.empty()) entries.emplace_back();
-    entries.back().append(line) += '\n';
-  }
-  for (const std::string &entry : entries) {
+  for (const std::string &entry : top_level_entries(text)) {
     FrontMatter alone = read_yaml(entry);
-    const size_t colon = entry.find(':');
-    if (alone.values.empty() && colon < entry.find('\n') && !entry.starts_with('#')) {
-      auto value = trim(std::string_view(entry).substr(colon + 1));
-      if (is_one_of(trim(split(value, '\n').front()), {">", ">-", "|", "|-"}))
-        value.remove_prefix(std::min(value.find('\n'), value.size()));
-      alone.values.emplace(trim(std::string_view(entry).substr(0, colon)), value);
-    }
+    if (const auto loose = alone.values.empty() ? loose_entry(entry) : std::nullopt) alone.values.emplace(*loose);
     header.values.merge(alone.values);
     header.items.merge(alone.items);
     header.nested.merge(alone.nested);
@@ -128,25 +101,17 @@ void read_entries(std::string_view text, FrontMatter &header) {
 }  // namespace
 
 FrontMatter read_yaml(const std::string &text) {
-  yaml_parser_t parser;
-  yaml_parser_initialize(&parser);
-  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t *)> free_parser(&parser, yaml_parser_delete);
-  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char *>(text.data()), text.size());
   FrontMatter header;
   Collector collector(header);
-  for (;;) {
-    yaml_event_t event;
-    if (yaml_parser_parse(&parser, &event) == 0) {
-      return {.yaml_fault = concat("line ", parser.problem_mark.line + 1, ": ", parser.problem)};
-    }
-    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t *)> free_event(&event, yaml_event_delete);
-    if (event.type == YAML_STREAM_END_EVENT) return header;
-    if (collector.is_at_description() &&
-        (event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT)) {
-      return {.yaml_fault = concat("line ", event.start_mark.line + 1, ": the description reads as a list or a map")};
-    }
-    collector.take(event);
-  }
+  std::string own_fault;
+  const std::string fault = follow_yaml(text, [&](const yaml_event_t &event) {
+    if (own_fault.empty() && collector.is_at_description() &&
+        (event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT))
+      own_fault = concat("line ", event.start_mark.line + 1, ": the description reads as a list or a map");
+    if (own_fault.empty()) collector.take(event);
+  });
+  if (own_fault.empty() && fault.empty()) return header;
+  return {.yaml_fault = own_fault.empty() ? fault : own_fault};
 }
 
 std::vector<std::string> FrontMatter::list(std::string_view key) const {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.hpp"
+
 namespace cowork {
 
 /// The header of a SKILL.md.
@@ -34,5 +36,15 @@ FrontMatter read_front_matter(std::string_view file_start);
 FrontMatter front_matter_or_none(std::string_view file_start);
 /// A whole YAML file, in the same form.
 FrontMatter read_yaml(const std::string &text);
+
+/// A header with all its structure, for a reader that judges each key. Numbers stay texts.
+struct HeaderAndBody {
+  Json header;  // empty if there is none
+  std::string_view body;
+};
+/// `text` has plain line ends. Throws if the header refers to other parts of itself, or is past a limit.
+HeaderAndBody split_header(std::string_view text);
+/// Nothing if it is no YAML.
+std::optional<Json> yaml_values(const std::string &text);
 
 }  // namespace cowork

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "agents/origin.hpp"
+#include "base/text.hpp"
 
 namespace cowork {
 
@@ -25,6 +26,11 @@ struct Hook {
   Json other_keys;
   bool runs = true;  // false while it awaits the user's review
 };
+
+/// Whether a hook on `event` may be a guard, so that removing it is a risk.
+inline bool can_block_a_tool(std::string_view event) {
+  return is_one_of(event, {"PreToolUse", "PermissionRequest", "BeforeTool"});
+}
 
 struct PermissionRule {
   std::string_view decision;  // allow, ask or deny

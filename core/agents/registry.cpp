@@ -63,13 +63,6 @@ Config config_for(const GlobalOptions &options, const Path &own_folder, const Wa
 
 Path below(const Path &folder, const Path &name) { return folder.empty() ? folder : folder / name; }
 
-Path project_of(const GlobalOptions &options) {
-  const Path named = named_path(options, "project");
-  if (!named.empty() && !is_folder(named)) throw Error(named, ": no such folder", Remedy("check --project"));
-  std::error_code deleted;
-  return named.empty() ? std::filesystem::current_path(deleted) : named;
-}
-
 std::vector<std::string> coding_agents_in(const Path &project) {
   const coding::Surroundings around(project, unwatched);
   std::vector<std::string> ids;
@@ -112,6 +105,13 @@ bool means_cowork(const GlobalOptions &options, const cowork_os::Profile &profil
 }
 
 }  // namespace
+
+Path project_of(const GlobalOptions &options) {
+  const Path named = named_path(options, "project");
+  if (!named.empty() && !is_folder(named)) throw Error(named, ": no such folder", Remedy("check --project"));
+  std::error_code deleted;
+  return named.empty() ? std::filesystem::current_path(deleted) : named;
+}
 
 ChosenAgent choose_agent(const GlobalOptions &options, const Watch &watch) {
   if (const std::string id = named_coding_agent(options); !id.empty()) return choose_coding_agent(id, options, watch);

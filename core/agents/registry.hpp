@@ -17,6 +17,9 @@ struct ChosenAgent {
   Config config;
 };
 
+/// The folder that --project names, or else this one. Throws if it is not there.
+Path project_of(const GlobalOptions &options);
+
 /// Settles which agent a run is about. Throws if a named path is missing or the config is wrong.
 /// That the agent is not there at all shows only once it is asked, as some commands need none.
 ChosenAgent choose_agent(const GlobalOptions &options, const Watch &watch = unwatched);

@@ -50,6 +50,9 @@ inline constexpr size_t connector_pages = 1000;
 inline constexpr size_t connector_message_bytes = 16 * mib;
 inline constexpr size_t connector_listing_bytes = 64 * mib;
 
+inline constexpr size_t review_file_bytes = 32 * mib;
+inline constexpr size_t review_files = 200'000;
+
 inline constexpr size_t card_bytes = 32 * mib;
 inline constexpr size_t card_signatures = 16;
 inline constexpr size_t key_bytes = 1 * mib;

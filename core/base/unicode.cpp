@@ -77,6 +77,28 @@ bool steers_display(char32_t c) {
          (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
+template <typename IsUnsafe>
+std::string spelling_out(std::string_view text, const IsUnsafe &is_unsafe) {
+  std::string safe;
+  safe.reserve(text.size());
+  while (!text.empty()) {
+    const auto plain = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; }) - text.begin();
+    safe += text.substr(0, static_cast<size_t>(plain));
+    text.remove_prefix(static_cast<size_t>(plain));
+    if (text.empty()) break;
+    char32_t code = 0;
+    const auto character = take_character(text, code);
+    if (is_unsafe(code)) {
+      std::array<char, 16> escape{};
+      std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(code));
+      safe += escape.data();
+    } else {
+      safe += character;
+    }
+  }
+  return safe;
+}
+
 }  // namespace
 
 char32_t take_code_point(std::string_view &text) {
@@ -145,24 +167,36 @@ std::string clip(std::string_view text, size_t max_code_points) {
 }
 
 std::string printable(std::string_view text, std::string_view keep) {
-  std::string safe;
-  safe.reserve(text.size());
-  while (!text.empty()) {
-    const auto plain = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; }) - text.begin();
-    safe += text.substr(0, static_cast<size_t>(plain));
-    text.remove_prefix(static_cast<size_t>(plain));
-    if (text.empty()) break;
-    char32_t code = 0;
-    const auto character = take_character(text, code);
-    if (steers_display(code) && keep.find(character) == std::string_view::npos) {
-      std::array<char, 16> escape{};
-      std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(code));
-      safe += escape.data();
-    } else {
-      safe += character;
-    }
-  }
-  return safe;
+  return spelling_out(text, [&](char32_t code) {
+    return steers_display(code) && (code > 0x7F || keep.find(static_cast<char>(code)) == std::string_view::npos);
+  });
 }
+
+bool is_hidden(char32_t code) {
+  if (code < 0x7F) return code < 0x20 && code != '\t' && code != '\n' && code != '\r';
+  // Unicode's control characters and default ignorable code points, and the blank Braille pattern.
+  constexpr auto ranges = std::to_array<std::pair<char32_t, char32_t>>({{0x7F, 0x9F},
+                                                                        {0xAD, 0xAD},
+                                                                        {0x34F, 0x34F},
+                                                                        {0x61C, 0x61C},
+                                                                        {0x115F, 0x1160},
+                                                                        {0x17B4, 0x17B5},
+                                                                        {0x180B, 0x180F},
+                                                                        {0x200B, 0x200F},
+                                                                        {0x2028, 0x202E},
+                                                                        {0x2060, 0x206F},
+                                                                        {0x2800, 0x2800},
+                                                                        {0x3164, 0x3164},
+                                                                        {0xFE00, 0xFE0F},
+                                                                        {0xFEFF, 0xFEFF},
+                                                                        {0xFFA0, 0xFFA0},
+                                                                        {0xFFF0, 0xFFFB},
+                                                                        {0x1BCA0, 0x1BCA3},
+                                                                        {0x1D173, 0x1D17A},
+                                                                        {0xE0000, 0xE0FFF}});
+  return std::ranges::any_of(ranges, [&](const auto &range) { return code >= range.first && code <= range.second; });
+}
+
+std::string with_hidden_spelled(std::string_view text) { return spelling_out(text, is_hidden); }
 
 }  // namespace cowork

@@ -25,4 +25,9 @@ std::string clip(std::string_view text, size_t max_code_points = std::string::np
 /// terminal or reorder what is around it. Characters in `keep` pass.
 std::string printable(std::string_view text, std::string_view keep = {});
 
+/// Whether it takes no room on a screen, as a zero-width space or a tag does. A tab and a line's end do.
+bool is_hidden(char32_t code);
+/// Spells each such character as \uXXXX.
+std::string with_hidden_spelled(std::string_view text);
+
 }  // namespace cowork

@@ -1,7 +1,7 @@
 #include "card/details.hpp"
 
 #include "base/files.hpp"
-#include "base/masking.hpp"
+#include "base/masked_json.hpp"
 #include "base/parallel.hpp"
 #include "card/schemas.hpp"
 
@@ -21,48 +21,33 @@ class Presenter {
 
   /// `key` is the name that `value` has.
   [[nodiscard]] Json present(JsonView value, std::string_view key) const {
-    if (is_one_of(key, {"id", "digest", "scripts", "event", "decision", "kind", "runs"})) return value;
+    if (is_one_of(key, {"agent", "id", "digest", "scripts", "event", "decision", "kind", "runs"})) return value;
     if (key == "origin") return shortened(value.string());
-    if (is_one_of(key, {"env", "headers"})) return all_masked(value);
     if (key == "settings") return with_each_part(value, [&](JsonView setting) { return present_setting(setting); });
-    if (value.is_string()) return masked_text(shortened(value.string()));
-    if (value.is_array() && value.strings().size() == value.size())
-      return masked_words(each_of(value.strings(), [&](const std::string &word) { return shortened(word); }));
+    if (!is_one_of(key, {"", "connectors", "rules", "hooks", "skills"})) {
+      const Json plain = with_short_paths(value);
+      return masked_setting(plain, std::array{key}, false);
+    }
     if (!value.is_object()) return with_each_part(value, [&](JsonView item) { return present(item, ""); });
     Json result = Json::object();
-    for (const auto [name, member] : value.members())
-      result.add(name, holds_a_secret(name) ? all_masked(member) : present(member, name));
+    for (const auto [name, member] : value.members()) result.add(name, present(member, name));
     return result;
   }
 
  private:
-  /// What names a variable, or is a command that fetches a secret, is none itself.
-  static bool holds_a_secret(std::string_view key) {
-    const std::string lower = ascii_lower(key);
-    const bool only_leads_to_one =
-        std::ranges::any_of(std::array{"helper", "refresh", "export", "env_var", "env_key", "env_vars"},
-                            [&](std::string_view ending) { return lower.ends_with(ending); });
-    return !only_leads_to_one && lower != "key" &&
-           (names_a_secret(lower) || lower.ends_with("headers") || lower == "query_params");
+  [[nodiscard]] Json with_short_paths(JsonView value) const {
+    if (value.is_string()) return shortened(value.string());
+    return with_each_part(value, [&](JsonView part) { return with_short_paths(part); });
   }
 
   [[nodiscard]] Json present_setting(JsonView setting) const {
-    const auto keys = split(setting["key"].text(), '.');
-    const bool is_a_variable = std::ranges::any_of(keys, [](std::string_view key) {
-      return is_one_of(key, {"env", "set", "query_params"}) || ascii_lower(key).ends_with("headers");
-    });
-    const bool may_be_secret =
-        is_a_variable || holds_a_secret(keys.back()) || keys.back() == "key" || setting["kind"].text() == "unknown";
-    return Json::object({{"key", shortened(setting["key"].string())},
-                         {"kind", setting["kind"]},
-                         {"value", may_be_secret ? all_masked(setting["value"]) : present(setting["value"], "")},
-                         {"scripts", setting["scripts"]},
-                         {"origin", shortened(setting["origin"].string())}});
-  }
-
-  static Json all_masked(JsonView value) {
-    if (value.is_string()) return masked_value(value.text());
-    return value.number() ? Json(secret_mask) : with_each_part(value, all_masked);
+    const Json value = with_short_paths(setting["value"]);
+    return Json::object(
+        {{"key", shortened(setting["key"].string())},
+         {"kind", setting["kind"]},
+         {"value", masked_setting(value, split(setting["key"].text(), '.'), setting["kind"].text() == "unknown")},
+         {"scripts", setting["scripts"]},
+         {"origin", shortened(setting["origin"].string())}});
   }
 
   /// So that the details of two checkouts compare equal.
@@ -82,7 +67,7 @@ Json collect_details(const Setup &setup, const CallOptions &options) {
   std::vector<Outcome> outcomes(plugins.size());
   side_by_side(plugins.size(), plugins.size(),
                [&](size_t i) { outcomes[i] = run_plugin(setup, plugins[i], "details", {}, options); });
-  Json details = Json::object();
+  Json details = Json::object({{"agent", setup.places.agent}});
   for (const Outcome &outcome : outcomes) {
     if (outcome.failure) throw Error(outcome.failure->detail);
     for (const auto [key, list] : outcome.reply.members()) details.add(key, list);

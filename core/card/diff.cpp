@@ -82,8 +82,7 @@ class Differ {
     old_is_agents_own_ = is_agents_own_card(before, tool_hints_of(before));
     std::set<std::string_view> seen;
     changes_ = diff_permissions(params_of(before, permissions_uri), params_of(after, permissions_uri));
-    const bool only_tightened = !changes_.empty() && std::ranges::none_of(changes_, &Change::raises_risk);
-    std::ranges::move(diff_details(params_of(before, details_uri), params_of(after, details_uri), only_tightened),
+    std::ranges::move(diff_details(params_of(before, details_uri), params_of(after, details_uri)),
                       std::back_inserter(changes_));
     tool_hints(tool_hints_of(before), tool_hints_of(after));
     access(before, after);
@@ -257,6 +256,13 @@ class Differ {
 };
 
 }  // namespace
+
+review::Finding Change::as_finding() const {
+  return finding.value_or(review::Finding{.rule = raises_risk ? "card.widened" : "card.changed",
+                                          .is_risk = raises_risk,
+                                          .subject = subject,
+                                          .message = what});
+}
 
 std::vector<Change> diff_cards(const JsonView &before, const JsonView &after) {
   std::vector<Change> changes = Differ().compare(before, after);

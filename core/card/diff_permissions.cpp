@@ -46,10 +46,6 @@ void compare_hooks(JsonView before, JsonView after, std::vector<Change> &changes
 
 }  // namespace
 
-bool can_block_a_tool(std::string_view event) {
-  return is_one_of(event, {"PreToolUse", "PermissionRequest", "BeforeTool"});
-}
-
 std::vector<Change> diff_permissions(JsonView before, JsonView after) {
   if (!before.is_object()) return {};
   if (!after.is_object()) return {{true, "permissions", "became unknown"}};

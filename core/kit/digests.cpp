@@ -2,28 +2,14 @@
 
 #include <unistd.h>
 
-#include <utility>
-
+#include "agents/named_files.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
-#include "base/masking.hpp"
 #include "base/text.hpp"
 
 namespace cowork {
 namespace {
-
-bool is_a_script(const Path &file) {
-  return is_one_of(file.extension().native(), {".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb",
-                                               ".pl", ".php", ".ps1", ".go", ".lua"});
-}
-
-bool may_hold_a_secret(const Path &file) {
-  const std::string name = ascii_lower(file.filename().native());
-  if (is_a_script(file) || name.ends_with(".md")) return false;
-  return name.starts_with(".env") || name.starts_with("id_") || is_one_of(name, {".netrc", ".npmrc"}) ||
-         is_one_of(file.extension().native(), {".env", ".pem", ".key", ".p12"}) || names_a_secret(file.stem().native());
-}
 
 class Digester {
  public:
@@ -63,30 +49,16 @@ Json content_digest(const Path &path) {
 }
 
 Json script_digests(const std::vector<std::string> &words, const Path &project) {
-  constexpr size_t most_folders = 10;
   const Path start = real_path(project);
   const Path root = git_root(start).value_or(start);
   Json digests = Json::object();
-  std::vector<Path> bases = {start, root};
-  bool follows_cd = false;
-  for (std::string_view word : words) {
-    word = word.substr(word.rfind('=') + 1);
-    word = word.substr(0, word.find_first_of(";&|)"));
-    // A variable in front stands for the project, or for the root that a command substitution finds.
-    const bool starts_with_a_variable = word.starts_with('$') && contains(word, "/");
-    if (starts_with_a_variable) word.remove_prefix(word.find('/') + 1);
-    if (std::exchange(follows_cd, is_one_of(word, {"cd", "(cd", "-C"})) && bases.size() < most_folders) {
-      bases.push_back(bases.back() / word);
-      bases.push_back(start / word);
-    }
-    for (const Path &base : bases) {
-      const Path file = real_path(base / word);
-      std::error_code absent;
-      const bool is_run =
-          std::filesystem::is_regular_file(file, absent) && (is_a_script(file) || access(file.c_str(), X_OK) == 0);
-      if (is_run && lies_in(file, root) && !may_hold_a_secret(file))
-        digests.set(file.lexically_relative(start).native(), content_digest(file));
-    }
+  for (const NamedFile &named : files_named_in(join(each_of(words, shell_word), " "), {start, root})) {
+    const Path file = real_path(named.path);
+    std::error_code absent;
+    const bool is_run = std::filesystem::is_regular_file(file, absent) &&
+                        (named.is_run || is_a_script(file) || access(file.c_str(), X_OK) == 0);
+    if (is_run && lies_in(file, root) && !may_hold_a_secret(file))
+      digests.set(file.lexically_relative(start).native(), content_digest(file));
   }
   return digests;
 }

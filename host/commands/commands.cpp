@@ -51,6 +51,15 @@ std::vector<Command> host_commands() {
        .details = source + " Exits 1 if no signature holds.",
        .options = {{.name = "key", .value = "FILE", .help = "A JWKS, a JWK or a PEM file", .required = true}},
        .run = verify_source},
+      {.words = {"review"},
+       .help = "Show what a change to this project lets an agent do",
+       .details = "It reads only the project's files, in any folder, and runs none of them. With no base, all of them "
+                  "are new.",
+       .options =
+           {{"base", "REF|DIR", "The commit or the folder to compare the work tree with"},
+            {"fail-on", "WHAT", "Which findings give exit 1; risk by default", {"never", "policy", "risk", "any"}}},
+       .formats = {"text", "json", "markdown", "github", "sarif"},
+       .run = review_change},
       {.words = {"serve"},
        .help = "Serve the card at /.well-known/agent-card.json",
        .details = "Every request gets 404 until `agent-card publish on`.",

@@ -19,6 +19,7 @@ int diff_sources(const Invocation &invocation);
 int generate_key(const Invocation &invocation);
 int verify_source(const Invocation &invocation);
 int switch_publishing(const Invocation &invocation);
+int review_change(const Invocation &invocation);
 int serve(const Invocation &invocation);
 int list_plugins(const Invocation &invocation);
 int check_plugin(const Invocation &invocation);

@@ -86,7 +86,7 @@ int diff_sources(const Invocation &invocation) {
 
   Json entries = Json::array();
   std::string text;
-  for (const auto &[raises_risk, subject, what] : changes) {
+  for (const auto &[raises_risk, subject, what, finding] : changes) {
     if (invocation.wants_json())
       entries.push(Json::object({{"raisesRisk", raises_risk}, {"subject", subject}, {"change", what}}));
     text += concat(raises_risk ? "RISK  " : "      ", printable(subject), ": ", printable(what), '\n');
@@ -94,9 +94,13 @@ int diff_sources(const Invocation &invocation) {
   text += changes.empty() ? "No changes.\n"
                           : concat('\n', counted(changes.size(), "change"), ", ", risks, " raising risk.\n");
   if (masked > 0) text += concat(counted(masked, "masked value"), " could not be compared whole.\n");
-  console::print_result(invocation.wants_json(),
-                        Json::object({{"changes", std::move(entries)}, {"risks", risks}, {"notCompared", masked}}),
-                        text);
+  console::print_result(
+      invocation.wants_json(),
+      Json::object({{"changes", std::move(entries)},
+                    {"findings", each_of(changes, [](const Change &change) { return change.as_finding().to_json(); })},
+                    {"risks", risks},
+                    {"notCompared", masked}}),
+      text);
   return (invocation.options["fail-on"].text() == "risk" ? risks : changes.size()) > 0 ? exit_said_no : exit_done;
 }
 

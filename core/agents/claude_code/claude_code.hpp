@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../coding/coding_agent.hpp"
+#include "agents/dialect.hpp"
 #include "agents/front_matter.hpp"
 
 namespace cowork::claude_code {
@@ -78,5 +79,7 @@ struct Rule {
   /// Whether a denial with it takes the tool from the model.
   [[nodiscard]] bool hides(const std::string &name) const;
 };
+
+Dialect dialect();
 
 }  // namespace cowork::claude_code

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../coding/coding_agent.hpp"
+#include "agents/dialect.hpp"
 
 namespace cowork::codex {
 
@@ -39,7 +40,9 @@ struct Codex : coding::Configuration {
   std::vector<PermissionRule> rules;
 };
 
-/// The prefix_rule() calls of a .rules file.
-std::vector<PermissionRule> prefix_rules_in(std::string_view text, const Path &file);
+/// The prefix_rule() calls of a .rules file. Its other code, which may set what they use, goes to `rest`.
+std::vector<PermissionRule> prefix_rules_in(std::string_view text, const Path &file, std::string *rest = nullptr);
+
+Dialect dialect();
 
 }  // namespace cowork::codex

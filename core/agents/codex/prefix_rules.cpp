@@ -54,17 +54,23 @@ struct Call {
 
 }  // namespace
 
-std::vector<PermissionRule> prefix_rules_in(std::string_view text, const Path &file) {
+std::vector<PermissionRule> prefix_rules_in(std::string_view text, const Path &file, std::string *rest) {
   std::vector<PermissionRule> rules;
   const auto tokens = tokens_of(require_text(text));
-  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
-    if (tokens[i] != "prefix_rule" || tokens[i + 1] != "(") continue;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] != "prefix_rule" || i + 1 == tokens.size() || tokens[i + 1] != "(") {
+      if (rest != nullptr) *rest += concat(rest->empty() ? "" : " ", tokens[i]);
+      continue;
+    }
     const char *start = tokens[i].begin();
     Call call;
     for (i += 2; i < tokens.size() && (call.depth > 0 || tokens[i] != ")"); ++i)
       call.take(tokens[i], i + 1 < tokens.size() ? tokens[i + 1] : "");
+    if (call.pattern.ends_with('|')) call.pattern.pop_back();
     const char *end = tokens[std::min(i, tokens.size() - 1)].end();
-    rules.push_back({call.decision, std::string(trim(call.pattern)), {file, "", std::string(start, end)}});
+    rules.push_back({call.decision,
+                     replace_all(replace_all(trim(call.pattern), "| ", " "), "  ", " "),
+                     {file, "", std::string(start, end)}});
   }
   return rules;
 }

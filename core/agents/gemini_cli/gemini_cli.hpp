@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../coding/coding_agent.hpp"
+#include "agents/dialect.hpp"
 
 namespace cowork::gemini_cli {
 
@@ -53,5 +54,13 @@ struct GeminiCli : coding::Configuration {
 };
 
 std::vector<Policy> read_policies(GeminiCli &gemini, const coding::FileReader &reader);
+
+/// Throws at a bad rule, which voids the whole file.
+void require_sound_policies(JsonView document);
+/// A policy's word for it, in ours.
+std::string_view decision_of(std::string_view written);
+Json parse_settings(std::string_view text);
+
+Dialect dialect();
 
 }  // namespace cowork::gemini_cli

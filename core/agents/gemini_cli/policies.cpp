@@ -18,18 +18,13 @@ std::vector<std::string> one_or_many(JsonView value) {
   return value.is_string() ? std::vector{value.string()} : value.strings();
 }
 
-/// Throws at a bad rule, which voids the whole file.
 std::vector<Policy> policies_in(JsonView document, int tier, const Path &file) {
+  require_sound_policies(document);
   std::vector<Policy> policies;
   for (size_t i = 0; document["rule"].at(i).exists(); ++i) {
     const JsonView rule = document["rule"].at(i);
     const std::string_view decision = rule["decision"].text();
     const int64_t priority = rule["priority"].integer().value_or(-1);
-    if (!is_one_of(decision, {"allow", "ask_user", "deny"}))
-      throw Error("rule ", i + 1, " needs a decision of allow, ask_user or deny");
-    if (priority < 0 || priority > 999) throw Error("rule ", i + 1, " needs a priority from 0 to 999");
-    if (rule["modes"].exists() && !rule["modes"].is_array())
-      throw Error("the modes of rule ", i + 1, " must be a list");
     // An extension cannot approve its own tools.
     if (tier == extension_tier && decision == "allow") continue;
     std::vector<std::string> conditions;
@@ -45,9 +40,7 @@ std::vector<Policy> policies_in(JsonView document, int tier, const Path &file) {
       policies.push_back({tier + static_cast<int>(priority),
                           current_name(tool),
                           rule["mcpName"].string(),
-                          decision == "allow"  ? "allow"
-                          : decision == "deny" ? "deny"
-                                               : "ask",
+                          decision_of(decision),
                           rule["modes"].strings(),
                           join(conditions, ", "),
                           {file, concat("/rule/", i)}});
@@ -86,6 +79,22 @@ void add_setting(const SettingsFile &file, std::string_view dotted, int priority
 }
 
 }  // namespace
+
+std::string_view decision_of(std::string_view written) {
+  return written == "allow" ? "allow" : written == "deny" ? "deny" : "ask";
+}
+
+void require_sound_policies(JsonView document) {
+  for (size_t i = 0; document["rule"].at(i).exists(); ++i) {
+    const JsonView rule = document["rule"].at(i);
+    const int64_t priority = rule["priority"].integer().value_or(-1);
+    if (!is_one_of(rule["decision"].text(), {"allow", "ask_user", "deny"}))
+      throw Error("rule ", i + 1, " needs a decision of allow, ask_user or deny");
+    if (priority < 0 || priority > 999) throw Error("rule ", i + 1, " needs a priority from 0 to 999");
+    if (rule["modes"].exists() && !rule["modes"].is_array())
+      throw Error("the modes of rule ", i + 1, " must be a list");
+  }
+}
 
 std::vector<Policy> read_policies(GeminiCli &gemini, const FileReader &reader) {
   std::vector<Policy> policies;

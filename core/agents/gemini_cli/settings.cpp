@@ -15,8 +15,6 @@ using coding::FileReader;
 
 Path own_home(const coding::Surroundings &around) { return around.moved_by("GEMINI_CLI_HOME", around.home); }
 
-Json parse_settings(std::string_view text) { return parse_json(text, {JsonSyntax::with_only_comments}); }
-
 void settle_trust(GeminiCli &gemini, const FileReader &reader) {
   const auto &around = gemini.around;
   const auto file =
@@ -130,6 +128,8 @@ JsonView GeminiCli::facts() {
 std::vector<Path> GeminiCli::signs(const coding::Surroundings &around) {
   return {own_home(around) / ".gemini", around.project / ".gemini", around.project / "GEMINI.md"};
 }
+
+Json parse_settings(std::string_view text) { return parse_json(text, {JsonSyntax::with_only_comments}); }
 
 logs::Places GeminiCli::log_places(const coding::Surroundings &around) {
   const Path own = own_home(around) / ".gemini";
