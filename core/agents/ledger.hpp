@@ -65,7 +65,9 @@ struct Ledger {
   std::vector<Task> tasks;
   std::vector<Request> requests;
   std::string_view omitted;  // the kinds of request that are billed and not recorded, if there are any
-  size_t unreadable = 0;     // lines, files and folders
+  size_t unreadable_files = 0, unreadable_lines = 0;
+
+  [[nodiscard]] size_t unreadable() const { return unreadable_files + unreadable_lines; }
 };
 
 struct LedgerQuery {

@@ -39,7 +39,7 @@ std::string fixed_text(double number, int decimals) {
 std::string money_text(double dollars) { return "$" + fixed_text(dollars, dollars >= 1 ? 2 : 4); }
 
 std::string spent_text(std::optional<double> dollars, bool is_complete) {
-  return dollars ? concat(is_complete ? "" : "at least ", money_text(*dollars)) : "unpriced";
+  return dollars ? concat(is_complete ? "" : "at least ", *dollars == 0 ? "$0" : money_text(*dollars)) : "unpriced";
 }
 
 std::string duration_text(double milliseconds) {

@@ -63,8 +63,14 @@ double Rates::cost_usd(const Tokens &tokens, Speed speed, std::string_view &miss
     const bool applies = tier.speed == speed && (tier.above_tokens == 0 || tokens.sent() > tier.above_tokens);
     if (applies && (paid == nullptr || tier.above_tokens > paid->above_tokens)) paid = &tier;
   }
-  if (paid == nullptr) {
-    missing = speed == Speed::fast ? "fast requests" : "flex requests";
+  const bool lacks_its_surcharge = paid != nullptr && std::ranges::any_of(tiers, [&](const Tier &tier) {
+                                     return tier.speed == Speed::standard && tier.above_tokens > paid->above_tokens &&
+                                            tokens.sent() > tier.above_tokens;
+                                   });
+  if (paid == nullptr || lacks_its_surcharge) {
+    missing = lacks_its_surcharge    ? "long requests at another speed"
+              : speed == Speed::fast ? "fast requests"
+                                     : "flex requests";
     return -1;
   }
   const auto counts = tokens.by_kind();

@@ -84,6 +84,8 @@ class JobRun {
     const Reply reply = call_plugin(api, method, request, services_);
     if (reply.status == COWORK_NO_SUCH_METHOD && is_one_of(method, {"diagnose", "details"})) return Json::array();
     if (reply.status == COWORK_NO_SUCH_METHOD) throw Error("it has no method \"", method, '"');
+    // The provider has said why.
+    if (errors_.size() > 1 && errors_.back().ends_with(" gave no answer")) errors_.pop_back();
     if (reply.status != COWORK_DONE)
       throw Error(errors_.empty() ? "it failed without saying why" : join(errors_, "; "));
     for (const auto &error : errors_) context_.emit(Report::warning(error));

@@ -52,7 +52,7 @@ JsonView look_up(JsonView table, const Keys &keys, JsonView value) {
     const size_t equals = pattern.find('=');
     const auto steps = split(pattern.substr(0, equals), '.');
     const bool needs_a_value = equals != std::string_view::npos;
-    const size_t length = 2 * steps.size() + (needs_a_value ? 1 : 0);
+    const size_t length = 3 * steps.size() + (needs_a_value ? 1 : 0) - (steps.back() == "*" ? 1 : 0);
     if (length <= longest || std::ranges::mismatch(steps, keys, fits).in1 != steps.end()) continue;
     if (needs_a_value && value.text() != pattern.substr(equals + 1)) continue;
     found = row;

@@ -81,6 +81,8 @@ std::vector<std::string> summary_of(const Basis &basis) {
     sentences.push_back(concat("Left out of the cost, as unpriced: ", counted(basis.unpriced_tasks, "task"), " with ",
                                join(basis.unpriced_models, ", "), '.'));
   }
+  if (basis.unreadable_files + basis.unreadable_lines > 0)
+    sentences.emplace_back("A part of the logs cannot be read, so tasks or requests may be missing.");
   sentences.push_back(duration_sentence(basis));
   if (!basis.about_costs.empty() && costs(basis).statistics) {
     sentences.push_back(basis.about_costs);
@@ -177,9 +179,14 @@ BudgetVerdict judge_budget(const Basis &basis, double max_usd) {
   const auto cost = is_local(basis) ? Statistics() : costs(basis).statistics;
   const std::string limit = concat("the limit of $", number_text(max_usd), '.');
   // The tasks that are left out may be the dear ones.
-  if (!cost || basis.unpriced_tasks > 0) return {false, "The 90% bound is not known, so it may be above " + limit};
+  if (!cost || basis.unpriced_tasks > 0 || basis.unreadable_files > 0)
+    return {false, "The 90% bound is not known, so it may be above " + limit};
+  const size_t lacking = basis.tasks.size() - costs(basis).values.size();
   const bool holds = rounded_usd(cost->bound90) <= max_usd;
-  return {holds, concat("The 90% bound is ", holds ? "within " : "above ", limit)};
+  return {holds, concat("The 90% bound is ", holds ? "within " : "above ", limit,
+                        lacking == 0 || is_local(basis)
+                            ? ""
+                            : concat(" It leaves out ", counted(lacking, "task"), " with no cost."))};
 }
 
 }  // namespace cowork

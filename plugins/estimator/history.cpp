@@ -120,12 +120,23 @@ std::vector<std::string> History::models_used(size_t count) const {
       [&](uint32_t, const Ledger::Task &task, const Ledger::Model &model) { models.add(model.id, task.ended_ms); });
   read_history_files(request_, filter_,
                      [&](std::string_view model, const Task &task) { models.add(model, task.time_ms); });
-  return models.take();
+  // A dated id's tasks are among those of the plain one.
+  const auto all = models.take();
+  auto distinct = all;
+  std::erase_if(distinct, [&](const std::string &id) {
+    return spending_ && std::ranges::any_of(all, [&](const std::string &other) {
+             return other.size() < id.size() && is_logged_as(other, id);
+           });
+  });
+  return distinct;
 }
 
 Basis History::complete(Basis basis, Json price, bool is_default, size_t count) const {
   basis.is_router = price["router"].is_true();
   basis.scope = scope_text(filter_);
+  if (spending_)
+    std::tie(basis.unreadable_files, basis.unreadable_lines) =
+        std::tie(spending_->unreadable_files, spending_->unreadable_lines);
   LatestTasks latest(count);
   for (const Task &task :
        request_.take(request_.agent().history({basis.model, count, filter_})).value_or(std::vector<Task>()))
@@ -182,8 +193,9 @@ Basis History::basis_for_chosen_model(size_t count) const {
   if (const auto models = basis.tasks.empty() ? models_used(most_models) : std::vector<std::string>();
       !models.empty()) {
     request_.note(concat("no task has ended on ", clip(basis.model, 200), basis.scope, "; the models with history are ",
-                         join(models, ", ")));
+                         join(models, ", "), ", so try --model or --compare"));
   }
+  if (basis.unpriced_tasks > 0) request_.note(pricing_advice(request_));
   return basis;
 }
 

@@ -22,6 +22,7 @@ struct Basis {
   /// The tasks that have no cost because they used one of these models.
   size_t unpriced_tasks = 0;
   std::set<std::string> unpriced_models;
+  size_t unreadable_files = 0, unreadable_lines = 0;  // of the logs
 
   [[nodiscard]] Measure cost_measure() const { return is_free ? Measure::cost_on_free_model : Measure::cost; }
 };

@@ -70,6 +70,10 @@ std::string costs_sentence(const Spending &spending) {
                 spending.omitted, '.');
 }
 
+std::string pricing_advice(const Request &request) {
+  return concat("Give a price under [plugins.model-pricing.prices.\"ID\"] in ", request.places().config_to_edit(), '.');
+}
+
 double rounded_usd(double amount) { return std::round(amount * 1e10) / 1e10; }
 
 }  // namespace cowork

@@ -25,6 +25,9 @@ std::optional<Spending> read_spending(const Request &request, int64_t since_ms =
 /// What the costs are, as one sentence.
 std::string costs_sentence(const Spending &spending);
 
+/// How to price a model, as one sentence.
+std::string pricing_advice(const Request &request);
+
 /// Sums of binary fractions end in noise.
 double rounded_usd(double amount);
 

@@ -69,7 +69,7 @@ Json stats_json(const Totals &totals, const Spending &spending) {
   return Json::object({{"totals", std::move(whole)},
                        {"rows", std::move(rows)},
                        {"unpriced", std::vector(unpriced.begin(), unpriced.end())},
-                       {"unreadable", spending.unreadable}});
+                       {"unreadable", spending.unreadable()}});
 }
 
 /// "950", "12.4K", "3.1M".
@@ -115,6 +115,7 @@ std::string stats_table(const Totals &totals, const Spending &spending, Grouping
       table.back().emplace_back(static_cast<size_t>(std::ceil(longest_bar * row.cost_usd / dearest)), '#');
   }
   table.push_back(cells_of(last, totals.whole));
+  if (spending.unreadable() > 0) table.back().back() = spent_text(totals.whole.cost(), false);
   return table_text(table);
 }
 
@@ -124,9 +125,7 @@ std::string stats_text(const Request &request, const Totals &totals, const Spend
   std::set<std::string> names;
   for (const uint32_t model : totals.unpriced_models) names.insert(spending.unpriced_name(model));
   text += printable(concat("Unpriced, and left out of the costs: ", join(names, ", "), '.')) + '\n';
-  if (!spending.is_at_list_prices) return text;
-  return concat(text, "Give a price under [plugins.model-pricing.prices.\"ID\"] in ",
-                printable(request.places().config_to_edit()), ".\n");
+  return spending.is_at_list_prices ? text + printable(pricing_advice(request)) + '\n' : text;
 }
 
 }  // namespace
@@ -150,7 +149,7 @@ Json provide_spent(const Request &request) {
   const auto spending = all_spending(request, filter);
   if (!spending) return {};
   const Total total = totals_of(*spending, filter, Grouping::model).whole;
-  return Json::object({{"costUsd", total.cost()}, {"complete", !total.has_unpriced && spending->unreadable == 0}});
+  return Json::object({{"costUsd", total.cost()}, {"complete", !total.has_unpriced && spending->unreadable() == 0}});
 }
 
 }  // namespace cowork

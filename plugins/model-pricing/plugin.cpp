@@ -79,7 +79,7 @@ Json provide_price(const Request &request) {
 }
 
 Json price_command(const Request &request) {
-  const std::string id(trim(request.params()["args"].at(0).text()));
+  const std::string id = request.agent().model_called(std::string(trim(request.params()["args"].at(0).text())));
   if (id.empty()) throw Error("the model id is empty", Remedy("give one, such as claude-sonnet-4-6"));
   const Price price = quote_price(request, id, request.option("provider").string());
   std::vector<std::vector<std::string>> rows = {

@@ -65,8 +65,13 @@ Price quote_price(const Request &request, std::string model, std::string provide
 Price list_price(const Request &request, const std::string &model, const std::string &provider) {
   const JsonView config = request.config();
   // The agent's settings are read only if the config has a price that may be for this model.
-  const bool is_default =
-      (config["class"].exists() || config["input_per_1m"].exists()) && read_defaults(request).names(model);
+  bool is_default = config["class"].exists() || config["input_per_1m"].exists();
+  if (is_default) {
+    const Defaults defaults = read_defaults(request);
+    is_default =
+        defaults.names(model) || std::ranges::any_of(spellings_of(seller_of(provider), model),
+                                                     [&](const std::string &id) { return defaults.names(id); });
+  }
   if (auto stated = stated_price(request, model, provider, is_default)) return *stated;
   return PriceBook::read(request).look_up(provider, model);
 }

@@ -2,6 +2,7 @@
 
 #include "base/iso_time.hpp"
 #include "base/text.hpp"
+#include "model_id.hpp"
 
 namespace cowork {
 namespace {
@@ -55,8 +56,10 @@ std::optional<Price> price_in(JsonView table, const Request &request, const std:
 std::optional<Price> stated_price(const Request &request, const std::string &model, const std::string &provider,
                                   bool is_default) {
   if (auto price = is_default ? price_in(request.config(), request, model, provider) : std::nullopt) return price;
-  for (const auto [id, table] : request.config()["prices"].members()) {
-    if (equals_ignoring_case(id, model)) return price_in(table, request, model, provider);
+  for (const std::string &spelling : spellings_of(seller_of(provider), model)) {
+    for (const auto [id, table] : request.config()["prices"].members()) {
+      if (equals_ignoring_case(id, spelling)) return price_in(table, request, model, provider);
+    }
   }
   return std::nullopt;
 }

@@ -1,7 +1,10 @@
 #include <zstd.h>
 
+#include <thread>
+
 #include "agents/logs.hpp"
 #include "base/digest.hpp"
+#include "base/iso_time.hpp"
 
 // Each request has an input of its own power of two, so a sum shows which were counted.
 namespace cowork::test {
@@ -95,6 +98,48 @@ TEST_CASE("Claude Code's tasks end as its log says, and older logs have prompts 
   user.add_log("live.jsonl", {live.prompt("d"), live.reply("6", "m", {32}, false)});
   CHECK(user.outline() == "interrupted m 1, failed m 2, completed m 12, interrupted m 16, running m 32");
   CHECK(user.tasks({"backtest", "--model", "m", "--json"}).json()["tasks"].integer() == 4);
+}
+
+TEST_CASE("a session of Claude Code stays in its project when the shell moves") {
+  const LogKeeper user("claude-code");
+  ClaudeLog log;
+  std::string lines;
+  for (const auto *folder : {"/work/shop", "/work/shop/src", "/work", "/work/shop/src"}) {
+    log.project = folder;
+    lines += log.prompt(concat(log.time_ms));
+  }
+  user.add_log("a.jsonl", {lines});
+  CHECK(column(user.stats(), "project") == "/work/shop /work/shop /work /work/shop");
+}
+
+TEST_CASE("a line that was appended to a torn one is reported") {
+  const LogKeeper user("claude-code");
+  ClaudeLog log;
+  user.add_log("a.jsonl", {R"({"type":"api-request","x":"abc)", log.reply("1", "m", {1})});
+  CHECK(user.stats()["unreadable"].integer() == 1);
+}
+
+TEST_CASE("a date does not make a replayed request of Codex a new one") {
+  const LogKeeper user("codex");
+  CodexLog log;
+  user.add_log("a.jsonl", {log.meta(), log.event("user_message"), log.count({1})});
+  std::this_thread::sleep_for(1100ms);
+  const std::string since = iso_time(now_epoch_ms());
+  CodexLog fork{{.session = "fork", .time_ms = now_epoch_ms()}};
+  user.add_log("b.jsonl", {fork.meta(R"("forked_from_id":"session")"), fork.event("user_message"), fork.count({1}),
+                           fork.count({2})});
+  CHECK(user.tasks({"stats", "--json", "--since", since}).json()["totals"]["inputTokens"].integer() == 2);
+}
+
+TEST_CASE("a prompt of Gemini CLI is its own task, whatever comes before its first tokens") {
+  const LogKeeper user("gemini-cli");
+  GeminiLog log;
+  user.add_log("session-a.jsonl",
+               {log.header(), log.prompt("a"), log.prompt("s", "<state_snapshot>"), log.message("gemini", "thanks", ""),
+                log.reply("1", "m", {1}), log.prompt("b"), log.message("gemini", "call", R"("toolCalls":[{}])"),
+                log.reply("2", "m", {2}), log.message("user", "c", R"("content":[{"inlineData":{}}])"),
+                log.reply("3", "m", {4})});
+  CHECK(user.outline() == "completed m 1, completed m 2, completed m 4");
 }
 
 TEST_CASE("requests whose prompt is lost count as tokens and as no task") {

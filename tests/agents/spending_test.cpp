@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "agents/logs.hpp"
 #include "base/iso_time.hpp"
 #include "support/cowork_database.hpp"
@@ -32,6 +34,7 @@ TEST_CASE("each kind of token, long requests and fast ones have their own price"
       {"claude-sonnet-4-5-20250929", {100'000, 0, 200'000}, "standard", "0.72"},
       {"claude-opus-4-6", {0, million}, "fast", "150"},
       {sonnet, {0, million}, "fast", "null"},
+      {"gpt-5.5", {million}, "fast", "null"},
       {"gpt-5-pro", {1, 0, million}, "standard", "null"},
       {"claude-sonnet-4-9", {million}, "standard", "null"},
   }));
@@ -74,6 +77,8 @@ TEST_CASE("an unpriced model is named, and the config can price it until a date"
   CHECK(cost_with("cache_read_per_1m = 0.5\nuntil = 2999-01-01") == "5.5");
   CHECK(cost_with("cache_read_per_1m = 0.5\ntiers = [{above_tokens = 9, input_per_1m = 4, output_per_1m = 4}]") == "8");
   CHECK(cost_with("until = 2020-01-01") == "3");
+  user.add_log("a.jsonl", {log.reply("3", "claude-haiku-4-5-20251001", {million})});
+  CHECK(cost_with("[plugins.model-pricing.prices.claude-haiku-4-5]\ninput_per_1m = 9\noutput_per_1m = 9") == "9");
 }
 
 TEST_CASE("totals go by local days, and by the project and date that are named") {
@@ -136,6 +141,8 @@ TEST_CASE("a limit on the cost fails above the bound, and wherever the bound is 
   CHECK(status("1.5") == 0);
   CHECK(status("1.49") == 1);
   CHECK(status("1,5") == 2);
+  REQUIRE(mkfifo((user.logs / "c.jsonl").c_str(), 0600) == 0);
+  CHECK(status("1000") == 1);
   user.add_log("c.jsonl", {log.prompt("p"), log.reply("1", sonnet, {1}, false), log.reply("2", "new", {1})});
   CHECK(status("1000") == 1);
   CHECK_THAT(user.tasks({"plan", "--estimate", "--model", sonnet}).out, says("as unpriced: 1 task with new."));

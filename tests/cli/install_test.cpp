@@ -75,7 +75,8 @@ TEST_CASE("the documented commands run", "[uninstrumented]") {
   profile.copy_in(source_folder() / "examples/demo");
   std::filesystem::remove_all(profile.folder / "cowork-host/state");
   const std::string page = GENERATE("README.md", "docs/agents.md", "docs/card.md", "docs/profile.md", "docs/serving.md",
-                                    "docs/estimates.md", "docs/connectors.md", "docs/plugins.md", "docs/vetting.md");
+                                    "docs/estimates.md", "docs/history.md", "docs/prices.md", "docs/review.md",
+                                    "docs/connectors.md", "docs/plugins.md", "docs/vetting.md");
   const std::string port = concat(free_port());
   profile.configure(contents(profile.folder / "cowork-host/config.toml") + "[server]\nport = " + port);
   const std::string script = replace_all(replace_all(commands_in(page), "scripts/run", "cowork-host"), "18790", port);

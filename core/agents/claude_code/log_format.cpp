@@ -15,6 +15,7 @@ using Kind = Event::Kind;
 struct Memory {
   Key version_with_origins;  // the one that was last seen to say where a turn comes from
   Key subagent;
+  uint16_t first_project;
 };
 
 bool is_log(std::string_view name) { return name.ends_with(".jsonl"); }
@@ -119,10 +120,11 @@ void read_line(Value line, Notes &notes) {
   notes.set_time(line["timestamp"]);
   cursor.session = line["sessionId"].key();
   // The folder follows the shell's `cd`, and the project does not.
-  const std::string &project = notes.name_at(cursor.project);
-  if (const std::string_view folder = line["cwd"].text();
-      !folder.empty() && folder != project && (project.empty() || !lies_in(folder, project)))
-    cursor.project = notes.name(folder);
+  uint16_t &first = notes.memory<Memory>().first_project;
+  if (const std::string_view folder = line["cwd"].text(); !folder.empty() && folder != notes.name_at(cursor.project)) {
+    cursor.project = first != 0 && lies_in(folder, notes.name_at(first)) ? first : notes.name(folder);
+    if (first == 0) first = cursor.project;
+  }
 
   Event event{.is_a_subagents = line["isSidechain"].is_true()};
   if (event.is_a_subagents) event.owner = line["agentId"].key();
@@ -145,5 +147,6 @@ void read_line(Value line, Notes &notes) {
 COWORK_LOG_FORMAT(claude_code_log) = {.depth = 6,
                                       .is_log = cowork::claude_code::is_log,
                                       .can_skip = cowork::claude_code::can_skip,
+                                      .line_start = R"({"parentUuid":)",
                                       .read_line = cowork::claude_code::read_line,
                                       .omitted = "titles, compaction and interrupted replies"};

@@ -43,8 +43,10 @@ void read_user_message(Value message, Notes &notes) {
     if (text.empty()) text = part.is_string() ? part.text() : part["text"].text();
   });
   const bool is_the_agents_own = text.starts_with("<session_context>") || text.starts_with("<state_snapshot>");
-  if (is_a_result || is_the_agents_own || cursor.is_a_subagents || text.empty()) return;
   auto &memory = notes.memory<Memory>();
+  if (is_the_agents_own) memory.is_unanswered = false;
+  // Within a task, an image with no text is what a tool read.
+  if (is_a_result || is_the_agents_own || cursor.is_a_subagents || (text.empty() && memory.is_waiting)) return;
   memory.task_before = std::exchange(cursor.task, message["id"].key());
   memory.is_waiting = true;
   memory.is_unanswered = true;
@@ -58,7 +60,7 @@ void read_reply(Value reply, Notes &notes) {
   const Key id = reply["id"].key();
   const Value tokens = reply["tokens"];
   if (id == 0) throw Error("a reply has no id");
-  if (std::exchange(memory.is_unanswered, false) && !tokens.is_set()) {
+  if (std::exchange(memory.is_unanswered, false) && !tokens.is_set() && !reply["toolCalls"].is_set()) {
     memory.doubted_prompt = std::exchange(cursor.task, memory.task_before);
     memory.doubted_reply = id;
     memory.is_waiting = false;
@@ -110,5 +112,6 @@ void read_line(Value line, Notes &notes) {
 COWORK_LOG_FORMAT(gemini_cli_log) = {.depth = 4,
                                      .is_log = cowork::gemini_cli::is_log,
                                      .can_skip = cowork::gemini_cli::can_skip,
+                                     .line_start = R"({"id":")",
                                      .read_line = cowork::gemini_cli::read_line,
                                      .omitted = "routing, compression and interrupted replies"};

@@ -15,6 +15,8 @@ struct Format {
   bool (*is_log)(std::string_view name);
   /// By its first bytes alone. Only a line that surely does not matter may be skipped.
   bool (*can_skip)(std::string_view start);
+  /// How each line that matters starts, if the agent may append one to a line that a crash tore.
+  std::string_view line_start;
   /// Throws if the line cannot be understood.
   void (*read_line)(Value line, Notes &notes);
   std::string_view omitted;

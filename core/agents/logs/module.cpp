@@ -23,6 +23,11 @@ struct Log {
   Problem fault;
 };
 
+bool may_replay(const Log &log) {
+  return log.is_read &&
+         std::ranges::any_of(log.reading->extract.all_events(), [](const Event &event) { return event.is_a_stand_in; });
+}
+
 class Survey {
  public:
   Survey(const Format &format, const LedgerQuery &query) : format_(format), query_(query) {}
@@ -39,8 +44,12 @@ class Survey {
       auto node = stored.extract(log.path);
       log.reading = node ? &readings_.insert(std::move(node)).position->second : &readings_[log.path];
     }
+    const bool skips_old = query_.since_ms != INT64_MIN && query_.since_ms < now_epoch_ms();
+    uint64_t work_bytes = catch_up_all(skips_old);
+    // An older log may have what a newer one replays with another time.
+    if (skips_old && std::ranges::any_of(logs_, may_replay)) work_bytes += catch_up_all(false);
     // Writing the cache costs about as much as reading that many bytes again.
-    if (catch_up_all() >= stored_bytes() / 2 || !stored.empty()) store_readings(slot, readings_);
+    if (work_bytes >= stored_bytes() / 2 || !stored.empty()) store_readings(slot, readings_);
 
     std::vector<LogFile> files;
     for (const Log &log : logs_) {
@@ -79,12 +88,12 @@ class Survey {
   }
 
   /// Returns how much work that was, in bytes.
-  uint64_t catch_up_all() {
+  uint64_t catch_up_all(bool skips_old) {
     constexpr uint64_t bytes_to_open = 64 * limits::kib;
-    const bool skips_old = query_.since_ms < now_epoch_ms();
     std::vector<std::pair<uint64_t, Log *>> behind;
     uint64_t in_all = 0;
     for (Log &log : logs_) {
+      if (log.is_read || !log.fault.empty()) continue;
       if (skips_old && log.facts.changed_ns / 1'000'000 < query_.since_ms) continue;
       log.is_read = log.reading->is_current(log.facts);
       if (!log.is_read) in_all += behind.emplace_back(log.reading->bytes_behind(log.facts), &log).first;
@@ -134,7 +143,8 @@ class Survey {
                                               Remedy(counted(lines, "unreadable line"), " in all ",
                                                      lines == 1 ? "is" : "are", " left out, with any request there")));
     }
-    known.value->unreadable = faults_.size() + lines;
+    known.value->unreadable_files = faults_.size();
+    known.value->unreadable_lines = lines;
   }
 
   const Format &format_;

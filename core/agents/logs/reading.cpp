@@ -105,11 +105,17 @@ class LineReader {
     if (position_.unreadable++ == 0) position_.first_unreadable = position_.lines + 1;
   }
 
+  [[nodiscard]] bool can_skip(std::string_view line) const {
+    constexpr size_t telling_bytes = 256;
+    if (!line.ends_with('}') || !format_.can_skip(line.substr(0, telling_bytes))) return false;
+    const std::string_view other = format_.line_start;
+    return other.empty() || memmem(line.data() + 1, line.size() - 1, other.data(), other.size()) == nullptr;
+  }
+
   /// False if it is no JSON object, and so has changed nothing.
   bool take(std::string_view text) {
-    constexpr size_t telling_bytes = 256;
     text = trim(without_bom(text));
-    if (text.empty() || (text.ends_with('}') && format_.can_skip(text.substr(0, telling_bytes)))) return true;
+    if (text.empty() || can_skip(text)) return true;
     thread_local simdjson::dom::parser parser;
     auto parsed = parser.parse(text.data(), text.size(), false);
     // JavaScript cuts a long output in the middle of a surrogate pair, which only our own parser takes.

@@ -7,7 +7,7 @@ namespace cowork::logs {
 namespace {
 
 std::string layout() {
-  constexpr int rules = 1;  // goes up when a format makes other events of the same lines
+  constexpr int rules = 2;  // goes up when a format makes other events of the same lines
   return concat(rules, ' ', sizeof(Event), ' ', sizeof(Cursor), ' ', sizeof(Reading::Position));
 }
 
