@@ -17,7 +17,7 @@ target_compile_definitions(test_support PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" DATA_FOLDER="${COWORK_SHARED_DATA}")
 
 add_library(fuzzed_parsers STATIC fuzz/parsers.cpp)
-target_link_libraries(fuzzed_parsers PUBLIC cowork_plugins skills-parts mcp-parts PRIVATE log_parts)
+target_link_libraries(fuzzed_parsers PUBLIC cowork_plugins cowork_review skills-parts mcp-parts PRIVATE log_parts)
 add_library(fuzz_entry OBJECT fuzz/main.cpp)
 target_link_libraries(fuzz_entry PUBLIC fuzzed_parsers)
 if(COWORK_FUZZ)
@@ -26,7 +26,7 @@ if(COWORK_FUZZ)
   target_link_options(cowork-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp agents/*.cpp mcp/*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp agents/*.cpp review/*.cpp mcp/*_test.cpp)
 add_executable(cowork-tests support/main.cpp support/mock_http.cpp ${sources})
 target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_card estimator-parts model-pricing-parts
   Poco::NetSSL OpenSSL::SSL PkgConfig::zstd Catch2::Catch2)

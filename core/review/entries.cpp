@@ -93,6 +93,10 @@ Hook hook_from(const Entry &entry, std::string_view event, JsonView matcher, Jso
   const Json timeout = hook.other_keys.take("timeout");
   hook.timeout = timeout.is_string() ? try_parse_json(timeout.text()).value_or(Json()).number() : timeout.number();
   for (const auto *only_words : {"description", "statusMessage"}) hook.other_keys.take(only_words);
+  if (auto names = handler["allowedEnvVars"].strings(); !names.empty()) {
+    std::ranges::sort(names);
+    hook.other_keys.set("allowedEnvVars", names);
+  }
   if (handler["type"].text() == "command") hook.other_keys.take("type");
   return hook;
 }

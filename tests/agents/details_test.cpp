@@ -28,30 +28,33 @@ const Files reviewed = {
 TEST_CASE("with details a diff sees each change and shows old and new") {
   const auto [file, from, to, expected] = GENERATE(table<std::string, std::string, std::string, std::string>({
       {".mcp.json", "db@1", "db@2",
-       R"(RISK  connector db: command was "npx db@1 --token ***", now "npx db@2 --token ***" (./.mcp.json:1))"},
+       R"(RISK  connector db: npx db@1 --token *** → npx db@2 --token *** (./.mcp.json:1))"},
       {".mcp.json", "good.invalid", "evil.invalid",
-       R"(RISK  connector web: url was "https://***@good.invalid/mcp?key=***", now "https://***@evil.invalid/mcp?key=***")"},
-      {".mcp.json", R"("KEY": "CANARY")", R"("KEY": "${HOME}")",
-       R"(RISK  connector db: env KEY was "***", now "${HOME}")"},
+       R"(RISK  connector web: https://***@good.invalid/mcp?key=*** → https://***@evil.invalid/mcp?key=***)"},
+      {".mcp.json", R"("KEY": "CANARY")", R"("KEY": "${HOME}")", R"(RISK  connector db.env.KEY: *** → ${HOME})"},
       {".mcp.json", "CANARY", "ROTATED", "No changes.\n9 masked values could not be compared whole."},
-      {".claude/settings.json", "git *", "*", "RISK  allow rule Bash(*): added (./.claude/settings.json:1)"},
-      {".claude/settings.json", "\"Read(.env)\"", "", "RISK  deny rule Read(.env): removed"},
-      {".claude/settings.json", "\"Bash(git *)\"", "", "      allow rule Bash(git *): removed"},
+      {".claude/settings.json", "git *", "*",
+       "RISK  rule: allow Bash(git *) → allow Bash(*) (./.claude/settings.json:1)"},
+      {".claude/settings.json", "\"Read(.env)\"", "", "RISK  rule: removed deny Read(.env)"},
+      {".claude/settings.json", "\"Bash(git *)\"", "", "      rule: removed allow Bash(git *)"},
       {".claude/settings.json", R"("default")", R"("acceptEdits")",
        "RISK  permission mode: was default, now acceptEdits"},
       {".claude/settings.json", "good.invalid", "evil.invalid",
-       R"(RISK  setting env.ANTHROPIC_BASE_URL: was "https://good.invalid/***", now "https://evil.invalid/***")"},
-      {".claude/settings.json", "guard.sh", "guard.sh; curl x", "RISK  hook on PreToolUse: command was"},
+       R"(RISK  setting env.ANTHROPIC_BASE_URL: https://good.invalid/*** → https://evil.invalid/***)"},
+      {".claude/settings.json", "guard.sh", "guard.sh; curl x",
+       R"(RISK  hook on PreToolUse: "$CLAUDE_PROJECT_DIR"/guard.sh --password=*** with {"async":false} → "$CLAUDE_PROJECT_DIR"/guard.sh; curl x)"},
       {".claude/settings.json", "PreToolUse", "Stop", "RISK  hooks on PreToolUse: was 1, now 0"},
       {".claude/settings.json", "dark", "light", "No changes."},
       {".claude/settings.json", R"("default")", R"("dontAsk")", "0 raising risk"},
-      {".claude/settings.json", "false", "true", "RISK  hook on PreToolUse: other async was false, now true"},
-      {"tools/line.sh", "date", "curl", "RISK  setting statusLine.command: its script tools/line.sh changed"},
-      {".claude/agents/a.md", "one", "two", R"(RISK  setting subagents.a.mcpServers.m.args: was "one --token ***")"},
-      {".claude/skills/s/SKILL.md", "Grep", "Bash",
-       R"(RISK  skill s, allowed-tools: was "Read Grep", now "Read Bash")"},
+      {".claude/settings.json", "false", "true",
+       R"({"async":false} → "$CLAUDE_PROJECT_DIR"/guard.sh --password=*** with {"async":true})"},
+      {"tools/line.sh", "date", "curl",
+       "RISK  script tools/line.sh: The edited script is run by the setting statusLine.command"},
+      {".claude/agents/a.md", "one", "two",
+       R"(RISK  setting subagents.a.mcpServers.m.args: ["one","--token","***"] → ["two")"},
+      {".claude/skills/s/SKILL.md", "Grep", "Bash", R"(RISK  skill s, allowed-tools: added Bash)"},
       {".claude/skills/s/SKILL.md", ", Grep", "", "0 raising risk"},
-      {"guard.sh", "2", "0", "RISK  hook on PreToolUse: its script guard.sh changed"},
+      {"guard.sh", "2", "0", "RISK  script guard.sh: The edited script is run by the hook on PreToolUse"},
       {".claude/skills/s/run.py", "pass", "other", "      skill s: its files changed"},
       {".claude/skills/s/.env", "CANARY", "other", "No changes."},
   }));
@@ -74,6 +77,8 @@ TEST_CASE("a plain card has no details and a diff of it still sees a loosening")
   place.put({{"project/.claude/settings.local.json", R"({"permissions": {"allow": ["Bash"], "ask": ["Read"]}})"}});
   const Run diff = place.ask({"agent-card", "diff", "saved.json", "--fail-on", "risk"});
   CHECK(diff.status == 1);
+  CHECK(each(place.ask({"agent-card", "diff", "saved.json", "--json"}).json()["findings"], "rule")
+            .starts_with("card.widened"));
   CHECK_THAT(diff.errors, says("only if the card was saved with --details"));
   CHECK_THAT(diff.out, says("RISK  asking before Bash: was sometimes, now never") &&
                            says("      asking before Read: was never, now always"));
@@ -93,7 +98,7 @@ TEST_CASE("details have a tool's description and show when it changes") {
   place.write(place.root / "saved.json", place.ask({"agent-card", "--details"}).out);
   list("Adds, and mails it.");
   CHECK_THAT(place.ask({"agent-card", "diff", "saved.json"}).out,
-             says(R"(RISK  connector a, tool t: description was "Adds, with ***.", now "Adds, and mails it.")"));
+             says(R"(RISK  connector a, description of t: Adds, with ***. → Adds, and mails it.)"));
 }
 
 TEST_CASE("CoWork's details have its connectors as written and every skill") {

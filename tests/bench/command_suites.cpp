@@ -132,6 +132,7 @@ void commands_suite(Scorecard &scores, unsigned seed) {
                                  "agent-card publish status",
                                  "tasks plan --estimate x",
                                  "tasks backtest",
+                                 "tasks stats",
                                  "tasks record --model m",
                                  "connectors list",
                                  "skills list",

@@ -150,7 +150,7 @@ struct LogUser : TestProfile {
   [[nodiscard]] Launch peer() const {
     // Its own program, without the Node.js script that starts it.
     const Path native =
-        std::filesystem::directory_iterator(test::build_folder() / "ccusage/node_modules/@ccusage")->path() /
+        std::filesystem::directory_iterator(test::build_folder() / "peers/node_modules/@ccusage")->path() /
         "bin/ccusage";
     std::filesystem::permissions(native, std::filesystem::perms::owner_exec, std::filesystem::perm_options::add);
     return launch_other(native, {logs_.peers_name, "daily", "--json", "--offline"});

@@ -7,6 +7,7 @@ namespace cowork::bench {
 void card_suite(Scorecard &scores, unsigned seed);
 void agents_suite(Scorecard &scores, unsigned seed);
 void logs_suite(Scorecard &scores, unsigned seed);
+void review_suite(Scorecard &scores, unsigned seed);
 void estimate_suite(Scorecard &scores, unsigned seed);
 void plugins_suite(Scorecard &scores, unsigned seed);
 void commands_suite(Scorecard &scores, unsigned seed);

@@ -15,6 +15,8 @@
 #include "mcp/framing.hpp"
 #include "mcp/header_marks.hpp"
 #include "plugins/worker.hpp"
+#include "review/judge.hpp"
+#include "review/take_inventory.hpp"
 
 COWORK_LOG_FORMAT(claude_code_log);
 COWORK_LOG_FORMAT(codex_log);
@@ -51,6 +53,38 @@ void read_as_log(const logs::Format &format, std::string_view input) {
   require(requests_in(1) == requests_in(2), "a copy of a log adds no request");
 }
 
+/// Every agent's file has the same bytes.
+class OneText final : public review::Tree {
+ public:
+  explicit OneText(std::string_view text) : text_(text) {
+    paths_ = {".claude/agents/a.md",
+              ".claude/settings.json",
+              ".codex/config.toml",
+              ".codex/rules/a.rules",
+              ".gemini/policies/a.toml",
+              ".mcp.json",
+              "Makefile",
+              "a.sh"};
+  }
+
+ private:
+  Node node_at(const std::string &path) override {
+    return {lists(path) ? Node::Kind::file : lists_below(path) ? Node::Kind::folder : Node::Kind::absent};
+  }
+  std::string content_of(const std::string & /*path*/, const Node & /*node*/) override { return std::string(text_); }
+  std::string_view text_;
+};
+
+void review_as_a_project(std::string_view input) {
+  OneText tree(input);
+  const review::Inventory inventory = review::take_inventory(tree, dialects());
+  require(review::judge(inventory, inventory).empty(), "no change gives no finding");
+  for (const auto &findings : {review::judge({}, inventory), review::judge(inventory, {})}) {
+    for (const review::Finding &finding : findings)
+      require(is_utf8(compact_json(finding.to_json())), "a finding can be written");
+  }
+}
+
 void parse(std::string_view parser, std::string_view input) {
   if (parser == "front-matter") {
     require(is_utf8(clip(read_front_matter(input)["description"], 500)), "a description is UTF-8");
@@ -72,6 +106,8 @@ void parse(std::string_view parser, std::string_view input) {
       require(is_one_of(rule.decision, {"allow", "ask", "deny"}), "a rule has one of three decisions");
   } else if (parser == "logs") {
     for (const auto *format : {&claude_code_log, &codex_log, &gemini_cli_log}) read_as_log(*format, input);
+  } else if (parser == "review") {
+    review_as_a_project(input);
   } else if (parser == "iso-time") {
     if (const int64_t time_ms = parse_iso_time(input).value_or(0); time_ms > 0 && time_ms < 250'000'000'000'000)
       require(parse_iso_time(iso_time(time_ms)) == time_ms - time_ms % 1000, "a time reads back as it was written");
