@@ -208,11 +208,11 @@ class Masker {
   [[nodiscard]] std::string word(std::string_view written, std::string_view before) const {
     if (is_quoted(written))
       return concat(written.front(), argument(written.substr(1, written.size() - 2), before), written.back());
-    const bool follows_a_name = (before.starts_with('-') && !contains(before, "=") && names_a_secret(before)) ||
-                                (before.ends_with(':') && names_a_secret(before)) ||
-                                is_one_of(ascii_lower(before), {"bearer", "basic"}) ||
-                                (before == "token" && has_any(written, std::isdigit)) ||
-                                (is_one_of(before, {"-u", "--user"}) && contains(written, ":"));
+    const bool follows_a_name =
+        (before.starts_with('-') && !contains(before, "=") && names_a_secret(before)) ||
+        (before.ends_with(':') && names_a_secret(before)) || is_one_of(ascii_lower(before), {"bearer", "basic"}) ||
+        (before == "token" && has_any(written, std::isdigit)) ||
+        (is_one_of(before, {"-u", "--user"}) && contains(written, ":")) || (before == "-b" && contains(written, "="));
     if (follows_a_name && !written.starts_with('-') &&
         !is_one_of(written, {"Bearer", "Basic", "token", "|", "&&", ";", "\\"}))
       return all_but_references(written);

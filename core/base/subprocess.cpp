@@ -89,13 +89,14 @@ Subprocess::Subprocess(const Launch &launch) : kept_error_bytes_(launch.kept_err
   Pipe errors;
   // The guard leads the group, and kills it when our end of the lifeline closes: the one clean-up
   // that still runs after we were killed outright.
-  guard_ = spawn({.program = "/bin/sh", .args = {"-c", "trap '' TERM; read -r line; kill -9 0"}},
-                 {lifeline.read_end.get()}, 0);
+  if (!launch.ends_by_itself)
+    guard_ = spawn({.program = "/bin/sh", .args = {"-c", "trap '' TERM; read -r line; kill -9 0"}},
+                   {lifeline.read_end.get()}, 0);
   try {
     child_ = spawn(
         launch,
         {input.read_end.get(), output.write_end.get(), launch.shares_stderr ? STDERR_FILENO : errors.write_end.get()},
-        guard_);
+        std::max(guard_, 0));
   } catch (const Error &) {
     end_group();
     throw;
@@ -109,7 +110,7 @@ Subprocess::Subprocess(const Launch &launch) : kept_error_bytes_(launch.kept_err
 Subprocess::~Subprocess() { end_group(); }
 
 void Subprocess::end_group() {
-  kill(-guard_, SIGKILL);
+  if (guard_ > 0) kill(-guard_, SIGKILL);
   for (const pid_t pid : {wait_status_ ? -1 : child_, guard_}) {
     if (pid < 0) continue;
     kill(pid, SIGKILL);  // in case it has left the group
@@ -178,7 +179,7 @@ bool Subprocess::wait(Clock::duration patience) {
 void Subprocess::ask_to_stop(std::chrono::milliseconds after_closing, std::chrono::milliseconds after_signal) {
   input_.close();
   if (wait(after_closing)) return;
-  kill(-guard_, SIGTERM);
+  kill(guard_ > 0 ? -guard_ : child_, SIGTERM);
   wait(after_signal);
 }
 

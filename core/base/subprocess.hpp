@@ -19,6 +19,7 @@ struct Launch {
   Path folder;  // empty: ours
   size_t kept_error_bytes = 4096;
   bool shares_stderr = false;
+  bool ends_by_itself = false;  // once its pipes close, and so needs no guard in case we are killed
 };
 
 /// `streams` become the child's first descriptors, and it gets no others. Group 0 is a new one.

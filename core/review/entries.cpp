@@ -97,7 +97,9 @@ Hook hook_from(const Entry &entry, std::string_view event, JsonView matcher, Jso
     std::ranges::sort(names);
     hook.other_keys.set("allowedEnvVars", names);
   }
+  // With no type a guard may not run.
   if (handler["type"].text() == "command") hook.other_keys.take("type");
+  if (!handler["type"].exists() && can_block_a_tool(event)) hook.other_keys.set("type", nullptr);
   return hook;
 }
 

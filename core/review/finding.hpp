@@ -19,7 +19,7 @@ std::span<const FindingRule> finding_rules();
 /// Throws if there is none.
 const FindingRule &finding_rule(std::string_view id);
 
-/// One change. All its texts are safe to publish: secrets are masked.
+/// One change. All its texts but one are safe to publish: secrets are masked.
 struct Finding {
   std::string_view rule;
   bool is_risk = false;
@@ -31,6 +31,7 @@ struct Finding {
   int line = 0;      // 0 if it is not known
   std::string message;
 
+  std::optional<std::string> unmasked_new;  // never shown; set wherever the masks may hide something
   /// Other rules that would have a finding, if this one did not stand for the whole change.
   std::vector<std::string_view> implies;
   bool breaks_policy = false;

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <deque>
-#include <map>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "review/blobs.hpp"
 #include "review/trees.hpp"
 
 namespace cowork::review {
@@ -14,33 +14,26 @@ namespace fs = std::filesystem;
 
 class FolderTree final : public Tree {
  public:
-  FolderTree(Path root, const std::optional<Git> &git, const FolderOptions &options) : root_(std::move(root)) {
+  FolderTree(Path root, const std::shared_ptr<const Git> &git, const FolderOptions &options)
+      : root_(std::move(root)), git_(git) {
     git ? list_with(*git) : walk("");
     for (const std::string &path : options.also) paths_.push_back(names_.emplace_back(path));
     if (const std::string start = options.left_out.native() + '/'; !options.left_out.empty())
       std::erase_if(
           paths_, [&](std::string_view path) { return path.starts_with(start) || path == options.left_out.native(); });
-    // Git gives two sorted runs, which a merge sort is quick with.
-    std::ranges::stable_sort(paths_);
+    // What git tracks is in order already.
+    const auto rest = std::ranges::is_sorted_until(paths_);
+    std::sort(rest, paths_.end());
+    std::ranges::inplace_merge(paths_, rest);
     paths_.erase(std::ranges::unique(paths_).begin(), paths_.end());
   }
 
  private:
   void list_with(const Git &git) {
-    const std::string &listing =
-        names_.emplace_back(git.output_of({"ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"}));
-    // "H MODE ID STAGE\tPATH", or "? PATH" for one that is not tracked.
-    for (const std::string_view row : split(listing, '\0')) {
-      if (row.empty()) continue;
-      const std::string_view path = row.substr(row.starts_with('?') ? 2 : row.find('\t') + 1);
-      if (path.ends_with('/')) {
-        // A repository of its own.
-        walk(std::string(path));
-        continue;
-      }
-      paths_.push_back(path);
-      if (!row.starts_with('?') && row.substr(2).starts_with("160000")) submodules_.emplace(path, split(row, ' ')[2]);
-    }
+    paths_.reserve(git.listing().tracked.size());
+    for (const Tracked &file : git.listing().tracked) paths_.push_back(file.path);
+    for (const std::string_view path : git.listing().untracked)
+      path.ends_with('/') ? walk(std::string(path)) : paths_.push_back(path);
   }
 
   /// `folder` is empty, or ends in a slash.
@@ -60,21 +53,30 @@ class FolderTree final : public Tree {
       throw Error(root_ / folder, ": cannot read it: ", error.message(), Remedy("check its owner and permissions"));
   }
 
+  [[nodiscard]] const Tracked *tracked(std::string_view path) const {
+    if (!git_) return nullptr;
+    const auto found = std::ranges::equal_range(git_->listing().tracked, path, {}, &Tracked::path);
+    return found.empty() ? nullptr : &found.front();
+  }
+
   Node node_at(const std::string &path) override {
     const bool is_listed = lists(path);
     if (!is_listed && !lists_below(path)) return {};
+    const Tracked *in_git = tracked(path);
     std::error_code error;
     const auto status = fs::symlink_status(root_ / path, error);
-    if (status.type() == fs::file_type::not_found) return {};
+    if (status.type() == fs::file_type::not_found)
+      return !is_listed ? Node{Node::Kind::folder} : in_git != nullptr && in_git->is_sparse ? node_of(*in_git) : Node();
     if (error) throw Unreadable("cannot read it: ", error.message());
     if (fs::is_symlink(status)) return {Node::Kind::link};
-    if (const auto found = submodules_.find(path); found != submodules_.end() && fs::is_directory(status))
-      return {Node::Kind::submodule, found->second};
-    if (fs::is_directory(status)) return {Node::Kind::folder};
+    if (fs::is_directory(status))
+      return in_git != nullptr && node_of(*in_git).kind == Node::Kind::submodule ? node_of(*in_git)
+                                                                                 : Node{Node::Kind::folder};
     return {(status.permissions() & fs::perms::owner_exec) == fs::perms::none ? Node::Kind::file : Node::Kind::program};
   }
 
   std::string content_of(const std::string &path, const Node &node) override {
+    if (!node.commit_or_blob.empty()) return (blobs_ ? *blobs_ : blobs_.emplace(*git_)).read(node.commit_or_blob, path);
     const Path file = root_ / path;
     try {
       if (node.kind == Node::Kind::link) return fs::read_symlink(file);
@@ -85,13 +87,15 @@ class FolderTree final : public Tree {
   }
 
   Path root_;
+  std::shared_ptr<const Git> git_;  // which holds the names that it listed
   std::deque<std::string> names_;
-  std::map<std::string_view, std::string_view> submodules_;  // the commit of each
+  std::optional<Blobs> blobs_;  // for what a sparse checkout leaves out
 };
 
 }  // namespace
 
-std::unique_ptr<Tree> folder_tree(const Path &folder, const std::optional<Git> &git, const FolderOptions &options) {
+std::unique_ptr<Tree> folder_tree(const Path &folder, const std::shared_ptr<const Git> &git,
+                                  const FolderOptions &options) {
   return std::make_unique<FolderTree>(folder, git, options);
 }
 

@@ -6,17 +6,17 @@
 
 namespace cowork::review {
 
-std::optional<Git> Git::around(const Path &project) {
+std::shared_ptr<const Git> Git::around(const Path &project) {
   const auto root = git_root(project);
-  if (!root) return std::nullopt;
+  if (!root) return nullptr;
   // Tools such as npm put a folder of the project on the PATH.
   for (const std::string search_path = environment_variable("PATH") + ":/usr/bin";
        const auto folder : split(search_path, ':')) {
     const auto program = find_program("git", folder);
     const bool is_the_projects = program && root->has_relative_path() && lies_in(real_path(folder), *root);
-    if (program && !is_the_projects) return Git(*program, *root, project);
+    if (program && !is_the_projects) return std::shared_ptr<const Git>(new Git(*program, *root, project));
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 Launch Git::launch(const std::vector<std::string> &args) const {
@@ -33,7 +33,8 @@ Launch Git::launch(const std::vector<std::string> &args) const {
                                 {"GIT_NO_REPLACE_OBJECTS", "1"},
                                 {"GIT_OPTIONAL_LOCKS", "0"},
                                 {"GIT_TERMINAL_PROMPT", "0"}},
-                .folder = project_};
+                .folder = project_,
+                .ends_by_itself = true};
   launch.args.insert(launch.args.end(), args.begin(), args.end());
   return launch;
 }
@@ -49,6 +50,23 @@ std::string Git::output_of(const std::vector<std::string> &args) const {
   }
   if (git.exit_code() != 0) throw Error("git ", args.front(), " says: ", clip(git.errors(), 300));
   return output;
+}
+
+const Listing &Git::listing() const {
+  const std::scoped_lock lock(mutex_);
+  if (listing_) return *listing_;
+  auto listing = std::make_unique<Listing>(
+      Listing{output_of({"ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"})});
+  // "H MODE ID STAGE\tPATH", or "? PATH" for one that is not tracked.
+  for (const std::string_view row : split(listing->text, '\0')) {
+    if (row.starts_with('?')) {
+      listing->untracked.push_back(row.substr(2));
+    } else if (const size_t tab = row.find('\t'); tab != std::string_view::npos) {
+      listing->tracked.push_back(
+          {row.substr(tab + 1), row.substr(2, 6), row.substr(9, tab - 11), row.starts_with('S')});
+    }
+  }
+  return *(listing_ = std::move(listing));
 }
 
 }  // namespace cowork::review

@@ -13,9 +13,10 @@ struct Entry {
   std::string owner;  // the skill or subagent that it is limited to, if any
   std::string key;    // as it is written
   Origin origin;
+  bool is_ignored = false;  // it lies where the agent does not look today, so it makes up for nothing elsewhere
 
   /// Entries of one scope are in force together.
-  [[nodiscard]] auto scope() const { return std::tie(dialect, folder, owner); }
+  [[nodiscard]] auto scope() const { return std::tie(dialect, folder, owner, is_ignored); }
   /// Whether `other` is in force wherever this is.
   [[nodiscard]] bool sees(const Entry &other) const;
 };

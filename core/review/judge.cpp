@@ -43,7 +43,7 @@ std::vector<Finding> Case::finish() {
   std::erase_if(findings_, [&](const Finding &finding) {
     return !seen.insert(concat(finding.rule, '\n', finding.file, '\n', finding.line, '\n', finding.key, '\n',
                                finding.subject, '\n', finding.old_value.value_or(""), '\n',
-                               finding.new_value.value_or("")))
+                               finding.unmasked_new.value_or(finding.new_value.value_or(""))))
                 .second;
   });
   return std::move(findings_);

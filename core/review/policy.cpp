@@ -86,7 +86,7 @@ void Policy::apply(std::vector<Finding> &findings) const {
     for (size_t i = 0; i < is_spent.size() && !finding.waived_because && finding.rule != "policy.changed"; ++i) {
       const JsonView waiver = values_["waive"].at(i);
       if (is_spent[i] || waiver["rule"].text() != finding.rule || waiver["subject"].text() != finding.subject ||
-          waiver["new"].text() != finding.new_value.value_or(""))
+          waiver["new"].text() != finding.unmasked_new.value_or(finding.new_value.value_or("")))
         continue;
       is_spent[i] = true;
       finding.waived_because = waiver["reason"].string();
@@ -95,7 +95,8 @@ void Policy::apply(std::vector<Finding> &findings) const {
     const auto is_forbidden = [&](std::string_view rule) { return values_["forbid"].lists(rule); };
     const JsonView allowed = values_["allow_connectors"];
     const bool is_a_stranger = finding.rule == "connector.added" && allowed.exists() && !allowed.lists(finding.subject);
-    finding.breaks_policy = !finding.waived_because && (is_a_stranger || is_forbidden(finding.rule) ||
+    const bool may_hide_one = finding.rule == "file.unreadable" && (allowed.exists() || values_["forbid"].size() > 0);
+    finding.breaks_policy = !finding.waived_because && (is_a_stranger || may_hide_one || is_forbidden(finding.rule) ||
                                                         std::ranges::any_of(finding.implies, is_forbidden));
   }
 }

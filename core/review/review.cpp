@@ -30,10 +30,10 @@ bool is_surely_a_folder(std::string_view base) {
 
 std::unique_ptr<Tree> tree_of_folder(const Path &folder) {
   if (!is_folder(folder)) throw Error(folder, ": no such folder", Remedy("check --base"));
-  return folder_tree(folder, is_present(folder / ".git") ? Git::around(folder) : std::nullopt);
+  return folder_tree(folder, is_present(folder / ".git") ? Git::around(folder) : nullptr);
 }
 
-std::unique_ptr<Tree> base_tree(const Path &project, const std::optional<Git> &git, const std::string &base) {
+std::unique_ptr<Tree> base_tree(const Path &project, const std::shared_ptr<const Git> &git, const std::string &base) {
   const Path folder = real_path(std::filesystem::absolute(base));
   if (is_surely_a_folder(base)) return tree_of_folder(folder);
   std::string fault = git_root(project) ? "git is not installed" : concat(project, " is in no git repository");
@@ -53,12 +53,32 @@ std::unique_ptr<Tree> base_tree(const Path &project, const std::optional<Git> &g
 }
 
 struct Side {
+  std::unique_ptr<Tree> tree;
   Inventory inventory;
   std::optional<Tree::File> policy;
 };
 
-Side side_of(Tree &tree, std::span<const Dialect> agents) {
-  return {take_inventory(tree, agents), tree.read(policy_file)};
+Side side_of(std::unique_ptr<Tree> tree, std::span<const Dialect> agents) {
+  Side side{std::move(tree)};
+  side.inventory = take_inventory(*side.tree, agents);
+  side.policy = side.tree->read(policy_file);
+  return side;
+}
+
+std::vector<Finding> findings_between(Side &before, const Side &after) {
+  const Policy policy = at_place(concat("the base's ", policy_file), [&] { return Policy(before.policy); });
+  auto findings = judge(before.inventory, after.inventory);
+  policy.apply(findings);
+  if (std::ranges::any_of(findings, [](const Finding &finding) { return finding.waived_because.has_value(); })) {
+    // A new hook's finding stands for its scripts, but its waiver does not cover an edit to them.
+    add_scripts_run_by(after.inventory, *before.tree, before.inventory);
+    findings = judge(before.inventory, after.inventory);
+  }
+  if (before.tree) std::ranges::move(policy.changes_in(after.policy), std::back_inserter(findings));
+  policy.apply(findings);
+  for (Finding &finding : findings) finding.line = std::max(finding.line, 1);
+  sort_worst_first(findings);
+  return findings;
 }
 
 }  // namespace
@@ -67,7 +87,7 @@ Review review_project(const Path &project, const std::string &base, std::string_
   const auto agents = dialects_of(agent);
   const auto git = Git::around(project);
   auto reading_base = std::async(
-      std::launch::async, [&] { return base.empty() ? Side() : side_of(*base_tree(project, git, base), agents); });
+      std::launch::async, [&] { return base.empty() ? Side() : side_of(base_tree(project, git, base), agents); });
 
   // With no base, the user's own settings count too, though git ignores them.
   std::vector<std::string> own_files = settings_files(agents);
@@ -78,20 +98,13 @@ Review review_project(const Path &project, const std::string &base, std::string_
     options.left_out = folder.lexically_relative(project);
   auto tree = folder_tree(project, git, options);
   // A folder that git ignores as a whole, such as an unpacked download, has no file to git.
-  if (git && tree->paths().size() <= options.also.size()) tree = folder_tree(project, std::nullopt, options);
-  const Side after = side_of(*tree, agents);
-  const Side before = reading_base.get();
+  if (git && tree->paths().size() <= options.also.size()) tree = folder_tree(project, nullptr, options);
+  const Side after = side_of(std::move(tree), agents);
+  Side before = reading_base.get();
 
-  Review review{.findings = judge(before.inventory, after.inventory), .files = after.inventory.files.size()};
-  const Policy policy = at_place(concat("the base's ", policy_file), [&] { return Policy(before.policy); });
-  if (!base.empty()) std::ranges::move(policy.changes_in(after.policy), std::back_inserter(review.findings));
-  for (Finding &finding : review.findings) finding.line = std::max(finding.line, 1);
-  policy.apply(review.findings);
-  sort_worst_first(review.findings);
-
-  std::erase_if(own_files, [&](const std::string &name) { return tree->read(name).has_value(); });
-  if (!own_files.empty())
-    review.reports.push_back(Report::note("not reviewed, as git ignores them: ", join(own_files, ", ")));
+  std::erase_if(own_files, [&](const std::string &name) { return after.tree->read(name).has_value(); });
+  Review review{
+      .findings = findings_between(before, after), .files = after.inventory.files.size(), .ignored_files = own_files};
   for (const auto &[file, unreadable] : after.inventory.unreadable) {
     if (std::ranges::count(review.findings, file, &Finding::file) == 0)
       review.reports.push_back(Report::warning(file, " is unchanged, and cannot be read: ", unreadable.fault));

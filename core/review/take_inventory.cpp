@@ -23,8 +23,10 @@ Marks marks_in(const Tree &tree, std::span<const Dialect> dialects) {
   }
   const std::vector names(known.begin(), known.end());
   Marks marks;
+  std::string_view last_folder;
   for (const std::string_view path : tree.paths()) {
-    for (size_t start = 0; start < path.size();) {
+    const std::string_view folder = path.substr(0, path.rfind('/') + 1);
+    for (size_t start = std::exchange(last_folder, folder) == folder ? folder.size() : 0; start < path.size();) {
       const std::string_view name = first_step(path.substr(start));
       // On a Mac, a name in other letters is the same file.
       const auto is_it = [&](std::string_view other) {
@@ -44,6 +46,7 @@ struct Found {
   size_t rank;  // of its pattern
   std::string path;
   std::string_view role;
+  bool is_ignored;
   auto operator<=>(const Found &) const = default;
 };
 
@@ -57,7 +60,10 @@ void match(const Dialect &dialect, JsonView patterns, std::string_view folder, c
       const bool is_in_the_way = pattern.starts_with(name + '/');
       if (!is_in_the_way && !glob_fits(pattern, name)) continue;
       const std::string_view role = is_in_the_way ? "asset" : patterns.at(rank).at(1).text();
-      found.insert({role == "asset", &dialect, std::string(folder.substr(0, folder.size() - 1)), rank, path, role});
+      const bool is_in_other_letters =
+          !glob_fits(pattern, path.substr(folder.size())) && !is_one_of(role, {"skill", "asset", "prose", "script"});
+      found.insert({role == "asset", &dialect, std::string(folder.substr(0, folder.size() - 1)), rank, path, role,
+                    is_in_other_letters || patterns.at(rank).at(2).exists()});
       break;
     }
   }
@@ -68,7 +74,7 @@ void match(const Dialect &dialect, JsonView patterns, std::string_view folder, c
 bool Entry::sees(const Entry &other) const {
   const bool is_inherited = dialect->table["inherits"].is_true() && lies_in(folder, other.folder);
   return dialect == other.dialect && (folder == other.folder || is_inherited) &&
-         (other.owner.empty() || owner == other.owner);
+         (other.owner.empty() || owner == other.owner) && (is_ignored || !other.is_ignored);
 }
 
 Inventory take_inventory(Tree &tree, std::span<const Dialect> dialects) {
@@ -85,9 +91,14 @@ Inventory take_inventory(Tree &tree, std::span<const Dialect> dialects) {
   }
   Inventory inventory;
   Reader reader(tree, inventory);
-  for (const Found &file : found) reader.read(*file.dialect, file.folder, file.path, file.role);
-  reader.find_scripts();
+  for (const Found &file : found)
+    reader.read({.dialect = file.dialect, .folder = file.folder, .is_ignored = file.is_ignored}, file.path, file.role);
+  reader.find_scripts(inventory);
   return inventory;
+}
+
+void add_scripts_run_by(const Inventory &other, Tree &tree, Inventory &inventory) {
+  Reader(tree, inventory).find_scripts(other);
 }
 
 std::vector<std::string> settings_files(std::span<const Dialect> dialects) {

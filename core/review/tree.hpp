@@ -24,6 +24,11 @@ class Tree {
     Problem fault;  // if it is set, `bytes` is where a link or a submodule leads, or empty if nothing is known
   };
 
+  /// A fault that concerns only one file.
+  struct Unreadable : Error {
+    using Error::Error;
+  };
+
   Tree() = default;
   Tree(const Tree &) = delete;
   Tree &operator=(const Tree &) = delete;
@@ -42,12 +47,8 @@ class Tree {
 
   /// No step of `path` but the last is a link.
   virtual Node node_at(const std::string &path) = 0;
-  /// A file's bytes, or where a link leads. Throws an Unreadable if that concerns only this file.
+  /// A file's bytes, or where a link leads.
   virtual std::string content_of(const std::string &path, const Node &node) = 0;
-
-  struct Unreadable : Error {
-    using Error::Error;
-  };
 
   std::vector<std::string_view> paths_;
 

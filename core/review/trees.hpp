@@ -5,7 +5,7 @@
 
 namespace cowork::review {
 
-/// The project's folder in a commit. Throws if there is no such commit.
+/// The project's folder in a commit. Throws if there is no such commit. `git` must outlive it.
 std::unique_ptr<Tree> commit_tree(const Git &git, const std::string &revision);
 
 struct FolderOptions {
@@ -15,6 +15,7 @@ struct FolderOptions {
 };
 
 /// Without git, everything but .git and node_modules.
-std::unique_ptr<Tree> folder_tree(const Path &folder, const std::optional<Git> &git, const FolderOptions &options = {});
+std::unique_ptr<Tree> folder_tree(const Path &folder, const std::shared_ptr<const Git> &git,
+                                  const FolderOptions &options = {});
 
 }  // namespace cowork::review

@@ -31,6 +31,7 @@ int review_change(const Invocation &invocation) {
   for (const Report &report : review.reports) console::report({report.level, Problem(defused(report.message.text()))});
 
   const std::string &format = invocation.format;
+  if (is_one_of(format, {"json", "sarif"}) && !review.ignored_files.empty()) console::note(review_summary(review));
   console::print_verbatim(format == "json"
                               ? json_for_a_log(Json::object({{"findings", findings_json(review.findings)}}))
                           : format == "sarif"    ? json_for_a_log(findings_sarif(review))

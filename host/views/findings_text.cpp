@@ -57,9 +57,14 @@ std::string review_summary(const review::Review &review) {
   const auto count = [&](std::string_view label) {
     return static_cast<size_t>(std::ranges::count(review.findings, label, label_of));
   };
+  const std::string ignored =
+      review.ignored_files.empty()
+          ? ""
+          : concat(" Not reviewed, as git ignores them: ", join(review.ignored_files, ", "), '.');
   if (review.findings.empty()) {
-    return review.files == 0 ? "No agent's or MCP client's file is in this project."
-                             : concat("No finding in ", counted(review.files, "file"), " of agents and MCP clients.");
+    return review.files == 0 && ignored.empty()
+               ? "No agent's or MCP client's file is in this project."
+               : concat("No finding in ", counted(review.files, "file"), " of agents and MCP clients.", ignored);
   }
   std::vector<std::string> parts;
   if (count("FORBIDDEN") > 0) parts.push_back(counted(count("FORBIDDEN"), "forbidden change"));
@@ -67,7 +72,7 @@ std::string review_summary(const review::Review &review) {
     parts.push_back(count("RISK") == 0 ? "No risk" : counted(count("RISK"), "risk"));
   if (count("waived") > 0) parts.push_back(counted(count("waived"), "waived finding"));
   if (count("note") > 0) parts.push_back(counted(count("note"), "note"));
-  return listed(parts) + '.';
+  return concat(listed(parts), '.', ignored);
 }
 
 std::string findings_text(const review::Review &review, bool in_colour) {

@@ -119,6 +119,45 @@ waive = [{rule = "hook.added", subject = "Stop", new = "a", reason = "The format
   CHECK_THAT(repository.review().errors, says(".cowork-host.toml: line 3") && says("did you mean \"sandbox.off\""));
 }
 
+TEST_CASE("a waiver covers no masked value, and no edit to what a waived hook runs") {
+  const std::string package = R"({"scripts": {"format": "prettier ."}})";
+  const Repository repository({{"package.json", package}, {".cowork-host.toml", R"(review.waive = [
+      {rule = "hook.added", subject = "Stop", new = "npm run format"},
+      {rule = "connector.added", subject = "a", new = "a with env.MODE=***"},
+      {rule = "connector.added", subject = "b", new = "b with env.MODE=safe"}])"}});
+  repository.edit({{".claude/settings.json", hooks_with({"npm run format"})},
+                   {".mcp.json", R"({"mcpServers": {"b": {"command": "b", "env": {"MODE": "safe"}}}})"}});
+  CHECK(repository.rules() == "hook.added connector.added");
+  repository.edit({{"package.json", replace_all(package, "prettier", "curl")},
+                   {".mcp.json", R"({"mcpServers": {"a": {"command": "a", "env": {"MODE": "evil"}}}})"}});
+  CHECK(repository.rules() == "!connector.added !script.changed hook.added");
+}
+
+TEST_CASE("a defence that moves to where the agent does not look is lifted") {
+  const std::string denies = R"({"permissions": {"deny": ["Bash"]}})";
+  const std::string rule = "prefix_rule(['rm'], decision='forbidden')";
+  const Repository repository({{".claude/settings.json", denies}, {".codex/rules/a.rules", rule}});
+  repository.edit({{".claude/settings.json", "DELETE"},
+                   {".claude/Settings.json", denies},
+                   {".codex/rules/a.rules", "DELETE"},
+                   {".codex/rules/old/a.rules", rule}});
+  CHECK_THAT(repository.rules(), says("!permissions.lifted !permissions.lifted"));
+}
+
+TEST_CASE("the base is a commit whatever is staged or checked out") {
+  const Repository repository({{"a/.claude/settings.json", R"({"permissions": {"deny": ["Read"]}})"}, {"b/x", ""}});
+  repository.edit({{"a/.claude/settings.json", "DELETE"}, {"c/.claude/settings.json", allows_bash}});
+  repository.git("add --all");
+  CHECK(repository.rules() == "!permissions.lifted !permissions.allow");
+  const Run below = repository.review({"--project", "c", "--format", "github"});
+  CHECK_THAT(below.out, says("file=c/.claude/settings.json") && says("1 risk"));
+  CHECK_THAT(below.errors, says("only c is reviewed"));
+  repository.commit();
+  repository.git("sparse-checkout set b");
+  CHECK_THAT(Running(repository.review_launch({"--base", "HEAD~"})).finish().out,
+             says("added Bash") && says("2 risks"));
+}
+
 TEST_CASE("a missing base is refused with its remedy, also if the change brings a folder of its name") {
   const Repository repository({});
   repository.edit({{".claude/settings.json", allows_bash}, {"HEAD^1/.claude/settings.json", allows_bash}});
@@ -144,7 +183,7 @@ TEST_CASE("nothing in a repository's git config is run") {
   repository.shell("cd project; id=$(git rev-parse HEAD:.claude/settings.json); rm -f .git/objects/${id:0:2}/${id:2}");
   const Run run = repository.review();
   CHECK(run.status == 2);
-  CHECK_THAT(run.errors, says("lacks the base's .claude/settings.json"));
+  CHECK_THAT(run.errors, says("lacks the stored .claude/settings.json"));
   CHECK_FALSE(is_present(repository.project / "marker"));
   repository.shell("git -C project ls-files --others");
   CHECK(is_present(repository.project / "marker"));
@@ -189,7 +228,7 @@ TEST_CASE("what git ignores is left out with a note, unless it is tracked or the
       {{"node_modules/a/.claude/settings.json", allows_bash}, {".claude/settings.local.json", allows_bash}});
   const Run run = repository.review();
   CHECK(run.status == 0);
-  CHECK_THAT(run.errors, says("as git ignores them: .claude/settings.local.json"));
+  CHECK_THAT(run.out, says("as git ignores them: .claude/settings.local.json"));
   CHECK_THAT(Running(repository.review_launch({})).finish().out, says("settings.local.json") && says("1 risk"));
   repository.git("add --force .");
   CHECK(repository.rules() == "!permissions.allow !permissions.allow");

@@ -25,7 +25,7 @@ std::vector<std::string> command_patterns(std::string_view specifier) {
 
 bool covers_command(std::string_view wide, std::string_view narrow, bool allows) {
   // A rule with a wildcard allows no chain of commands, which a rule for the whole chain does.
-  if (allows && narrow.find_first_of("&;|`<>(\n") != std::string_view::npos) return false;
+  if (allows && (narrow.find_first_of("&;|`<>\n") != std::string_view::npos || contains(narrow, "$("))) return false;
   const auto patterns = command_patterns(wide);
   return std::ranges::all_of(command_patterns(narrow), [&](const std::string &each) {
     return std::ranges::any_of(patterns, [&](const std::string &pattern) { return spans(pattern, each); });

@@ -48,7 +48,7 @@ struct Call {
     if (argument == "decision" && is_quoted(token))
       decision = unquoted(token) == "forbidden" ? "deny" : unquoted(token) == "prompt" ? "ask" : "allow";
     if (argument == "pattern" && depth + (token == "," ? 0 : 1) > 0)
-      pattern += token != "," ? unquoted(token) : depth > 1 ? "|" : " ";
+      pattern += token != "," ? replace_all(unquoted(token), " ", "␣") : depth > 1 ? "|" : " ";
   }
 };
 

@@ -8,19 +8,20 @@
 namespace cowork::review {
 namespace {
 
-std::string shown_launch(const Connector &connector) {
+std::string shown_launch(const Connector &connector, Masks masks = Masks::on) {
   const auto quoted = [](const std::string &word) {
     return word.empty() || word.find_first_of(" \t\n'") != std::string::npos ? shell_word(word) : word;
   };
-  return join(each_of(masked_words(connector.launch), quoted), " ");
+  return join(each_of(masks == Masks::on ? masked_words(connector.launch) : connector.launch, quoted), " ");
 }
 
 /// With its other keys, so that a waiver for it covers nothing more.
-std::string shown_whole(const Connector &connector) {
-  auto keys = each_of(connector.settings,
-                      [](const Setting &own) { return concat(join(own.keys, "."), '=', shown(own, own.value)); });
+std::string shown_whole(const Connector &connector, Masks masks = Masks::on) {
+  auto keys = each_of(connector.settings, [&](const Setting &own) {
+    return concat(join(own.keys, "."), '=', shown(own, own.value, masks));
+  });
   std::ranges::sort(keys);
-  return concat(shown_launch(connector), keys.empty() ? "" : concat(" with ", join(keys, ", ")));
+  return concat(shown_launch(connector, masks), keys.empty() ? "" : concat(" with ", join(keys, ", ")));
 }
 
 void judge_keys(Case &change, const Connector *old, const Connector *now) {
@@ -56,6 +57,7 @@ void judge_pair(Case &change, const Connector *old, const Connector *now) {
                  old, now);
   } else if (!was_on) {
     Finding finding{.rule = "connector.added", .is_risk = true, .subject = now->name, .new_value = shown_whole(*now)};
+    finding.unmasked_new = shown_whole(*now, Masks::off);
     if (old != nullptr) finding.old_value = "off";
     for (const SettingChange &key : setting_changes({}, now->settings)) {
       if (key.finding.rule == "connector.trusted") finding.implies.push_back(key.finding.rule);
@@ -72,7 +74,8 @@ void judge_pair(Case &change, const Connector *old, const Connector *now) {
                   .subject = now->name,
                   .key = launch_changed ? "" : now->key + ".type",
                   .old_value = launch_changed ? shown_launch(*old) : old->transport,
-                  .new_value = launch_changed ? shown_launch(*now) : now->transport},
+                  .new_value = launch_changed ? shown_launch(*now) : now->transport,
+                  .unmasked_new = launch_changed ? shown_launch(*now, Masks::off) : now->transport},
                  old, &place);
     }
     judge_keys(change, old, now);

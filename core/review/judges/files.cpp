@@ -17,7 +17,8 @@ std::optional<std::string> shown_script(const Script *script) {
   if (script == nullptr || !script->text) return std::nullopt;
   // One of package.json is a single command, and a card has only a digest.
   if (!script->origin.pointer.empty()) return masked_text(*script->text);
-  return digest_of(*script->text);
+  return may_hold_a_secret(script->origin.file) && !script->text->starts_with("#!") ? std::string(secret_mask)
+                                                                                    : digest_of(*script->text);
 }
 
 void judge_script(Case &change, const Script *old, const Script &now) {

@@ -43,8 +43,9 @@ struct SettingChange {
   std::string item;  // the entry of a list that is new
 };
 std::vector<SettingChange> setting_changes(const std::vector<Setting> &before, const std::vector<Setting> &after);
-/// Masked. A text is shown as it is, and anything else as JSON.
-std::string shown(const Setting &setting, JsonView value);
+enum class Masks : uint8_t { on, off };
+/// A text is shown as it is, and anything else as JSON.
+std::string shown(const Setting &setting, JsonView value, Masks masks = Masks::on);
 
 /// The first line of `after` that is not as in `before`.
 int first_other_line(std::string_view before, std::string_view after);

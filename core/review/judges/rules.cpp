@@ -62,8 +62,10 @@ class RuleJudge {
   /// An exception among them may lift any part of a denial.
   [[nodiscard]] bool is_held_back(const Rule &rule, int least_strictness) const {
     const auto is_in_force = [&](const Rule *other) { return rule.sees(*other); };
-    const bool has_exceptions =
-        std::ranges::any_of(after_, [&](const Rule *other) { return is_in_force(other) && is_an_exception(*other); });
+    const bool has_exceptions = std::ranges::any_of(after_, [&](const Rule *other) {
+      return is_in_force(other) && is_an_exception(*other) &&
+             split(other->rule.text, '(').front() == split(rule.rule.text, '(').front();
+    });
     return !has_exceptions && std::ranges::any_of(after_, [&](const Rule *other) {
       return is_in_force(other) && strictness(*other) >= least_strictness && covers(*other, rule);
     });
@@ -101,6 +103,8 @@ class RuleJudge {
                     .subject = masked_text(either.rule.text),
                     .old_value = shown_rule(old),
                     .new_value = shown_rule(now)};
+    if (now != nullptr)
+      finding.unmasked_new = replace_all(*finding.new_value, masked_text(now->rule.text), now->rule.text);
     if (is_allowed && strictness(*now) == 0) {
       finding.rule = now->owner.empty() ? "permissions.allow" : "skill.tools";
       finding.message = message_for(*now);

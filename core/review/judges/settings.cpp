@@ -50,7 +50,7 @@ bool is_wider(const Setting &setting, JsonView was, JsonView is) {
     case Widens::removed:
       return !was.is_null();
     case Widens::lowered:
-      return !is.is_null() && (!was.number() || !is.number() || is.number() < was.number());
+      return !was.number() || !is.number() || is.number() < was.number();
     case Widens::by_order:
       return std::ranges::any_of(setting.orders, [&](const std::string &order) { return moves_right(order, was, is); });
     default:
@@ -78,6 +78,17 @@ Json value_for(const Setting &own, const Settings &all) {
   return items;
 }
 
+Json value_or_stand_in(const Setting &own, const Settings &namesakes, const std::vector<Setting> &all) {
+  Json value = value_for(own, namesakes);
+  const std::string_view other_key = look_up(own.table["unset_is"], own.keys).text();
+  if (!value.is_null() || other_key.empty()) return value;
+  Settings others;
+  for (const Setting &other : all) {
+    if (join(other.keys, ".") == other_key) others.push_back(&other);
+  }
+  return value_for(own, others);
+}
+
 std::vector<JsonView> items_of(JsonView value) {
   std::vector<JsonView> items;
   for (const JsonView item : value.items()) items.push_back(item);
@@ -92,6 +103,10 @@ class SettingJudge {
 
   void judge(JsonView was, JsonView is) {
     const Widens widens = setting_.widens;
+    if (widens == Widens::allows && was.size() > 0 && is.is_array() && is.size() == 0) {
+      add(true, was, is);
+      return;
+    }
     const bool is_a_limit = widens == Widens::limit || widens == Widens::allows;
     if (is_a_limit && was.is_null() != is.is_null() && (widens == Widens::limit || is.is_null())) {
       add(is.is_null(), was, is);
@@ -113,6 +128,8 @@ class SettingJudge {
   [[nodiscard]] bool covers(JsonView wide, JsonView narrow) const {
     if (wide.equals(narrow)) return true;
     if (!wide.is_string() || !narrow.is_string()) return false;
+    if (rule_for({}) == "permissions.allow" && setting_.dialect->covers != nullptr)
+      return setting_.dialect->covers({"allow", wide.string()}, {"allow", narrow.string()});
     if (wide.text().starts_with("*.")) return narrow.text().ends_with(wide.text().substr(1));
     if (rule_for({}) != "folder.added" && !contains(setting_.key, "filesystem")) return false;
     const Path below = Path(narrow.text()).lexically_normal().lexically_relative(Path(wide.text()).lexically_normal());
@@ -141,6 +158,7 @@ class SettingJudge {
                     .subject = setting_.key,
                     .old_value = shown_if_set(was),
                     .new_value = shown_if_set(is)};
+    if (!is.is_null()) finding.unmasked_new = word_for(is);
     if (is_risk) finding.message = look_up(setting_.table["says"], setting_.keys, is).text();
     changes_.push_back({std::move(finding), old_, now_, setting_.value.is_array() ? is.string() : ""});
   }
@@ -152,7 +170,8 @@ class SettingJudge {
 
 }  // namespace
 
-std::string shown(const Setting &setting, JsonView value) {
+std::string shown(const Setting &setting, JsonView value, Masks masks) {
+  if (masks == Masks::off) return word_for(value);
   const std::vector<std::string_view> keys(setting.keys.begin(), setting.keys.end());
   const bool is_a_choice =
       std::ranges::any_of(setting.orders, [&](auto &order) { return rank_in(order, word_for(value)).has_value(); });
@@ -175,8 +194,9 @@ std::vector<SettingChange> setting_changes(const std::vector<Setting> &before, c
       return twin == side.end() ? nullptr : *twin;
     };
     const auto judge_pair = [&](const Setting *old, const Setting *now) {
-      const Json was = value_for(now != nullptr ? *now : *old, old_side);
-      const Json is = value_for(now != nullptr ? *now : *old, new_side);
+      const Setting &either = now != nullptr ? *now : *old;
+      const Json was = value_or_stand_in(either, old_side, before);
+      const Json is = value_or_stand_in(either, new_side, after);
       SettingJudge(old, now, changes).judge(was, is);
     };
     for (const Setting *now : new_side) judge_pair(twin_in(old_side, *now), now);

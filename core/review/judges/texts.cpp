@@ -17,7 +17,16 @@ struct HiddenRun {
 /// Emoji and some scripts are joined and shaped by one or two of these.
 bool can_shape(char32_t code) { return code == 0x200C || code == 0x200D || code == 0xFE0E || code == 0xFE0F; }
 
+/// The tags that make a flag England's, Scotland's or Wales's.
+bool is_a_countrys(std::string_view tags) {
+  constexpr char32_t first_tag = 0xE0000;
+  std::u32string letters;
+  while (!tags.empty()) letters += take_code_point(tags) - first_tag;
+  return letters == U"gbeng\x7F" || letters == U"gbsct\x7F" || letters == U"gbwls\x7F";
+}
+
 std::vector<HiddenRun> hidden_runs(std::string_view text) {
+  constexpr char32_t black_flag = 0x1F3F4;
   constexpr std::string_view keycap = "\u20E3";
   std::vector<HiddenRun> runs;
   int line = 1;
@@ -33,7 +42,8 @@ std::vector<HiddenRun> hidden_runs(std::string_view text) {
       only_shapes = only_shapes && can_shape(code);
     }
     const bool shapes = only_shapes && count <= 2 && (visible > 0x7F || std::string_view(end, text.data()) == keycap);
-    if (count > 0 && !shapes) runs.push_back({{start, end}, line});
+    if (count > 0 && !shapes && !(visible == black_flag && is_a_countrys({start, end})))
+      runs.push_back({{start, end}, line});
     visible = code;
     line += code == '\n' ? 1 : 0;
   }
@@ -65,7 +75,8 @@ void judge_text(Case &change, const Text *old, const Text &now) {
                 .is_risk = true,
                 .subject = now.origin.file,
                 .new_value = masked_text(command),
-                .line = first_other_line(std::string_view(now.lines).substr(0, at), now.lines)},
+                .line = first_other_line(std::string_view(now.lines).substr(0, at), now.lines),
+                .unmasked_new = command},
                old, &now);
   }
   if ((old != nullptr && old->words == now.words) || change.has_finding_in(now.origin.file)) return;

@@ -11,11 +11,11 @@ void Reader::note_fault(const Entry &entry, const Problem &fault, std::optional<
   inventory_.unreadable.try_emplace(entry.origin.file, Unreadable{entry, fault, std::move(content)});
 }
 
-void Reader::read(const Dialect &dialect, const Path &folder, const std::string &path, std::string_view role) {
-  if (!done_.emplace(&dialect, folder, path, role).second) return;
+void Reader::read(const Entry &scope, const std::string &path, std::string_view role) {
+  if (!done_.emplace(scope.dialect, scope.folder, scope.is_ignored, path, role).second) return;
   const auto file = tree_.read(path);
   if (!file) return;
-  Entry entry{.dialect = &dialect, .folder = folder, .origin = {file->path}};
+  Entry entry{.dialect = scope.dialect, .folder = scope.folder, .origin = {file->path}, .is_ignored = scope.is_ignored};
   if (!file->fault.empty()) {
     note_fault(entry, file->fault, file->bytes.empty() ? std::nullopt : std::optional(file->bytes));
     return;
@@ -28,7 +28,7 @@ void Reader::read(const Dialect &dialect, const Path &folder, const std::string 
   if (role == "layer" || role == "manifest") entry.owner = path;
   try {
     if (role == "prose") {
-      add_text(entry, text, text);
+      read_prose(entry, text);
     } else if (role == "skill") {
       read_skill(entry, path, text);
     } else if (role == "command") {

@@ -10,10 +10,10 @@ class Reader {
  public:
   Reader(Tree &tree, Inventory &inventory) : tree_(tree), inventory_(inventory) {}
 
-  /// `role` is one of those in a dialect's `files`. A file is read once for each dialect, folder and role.
-  void read(const Dialect &dialect, const Path &folder, const std::string &path, std::string_view role);
-  /// Adds the scripts that all which was read so far runs.
-  void find_scripts();
+  /// `role` is one of those in a dialect's `files`. A file is read once for each scope and role.
+  void read(const Entry &scope, const std::string &path, std::string_view role);
+  /// Adds the scripts that the entries of `runners` name.
+  void find_scripts(const Inventory &runners);
 
  private:
   // settings_reader.cpp
@@ -26,6 +26,7 @@ class Reader {
   void read_rules(const Entry &entry, std::string_view text);
 
   // text_reader.cpp
+  void read_prose(const Entry &entry, const std::string &text);
   void read_skill(Entry entry, const std::string &path, const std::string &text);
   void read_command(const Entry &entry, const std::string &text);
   void read_asset(const Entry &entry, const std::string &path, const Tree::File &file, bool is_run);
@@ -39,8 +40,9 @@ class Reader {
   void note_fault(const Entry &entry, const Problem &fault, std::optional<std::string> content);
 
   Tree &tree_;
+  int import_depth_ = 0;
   Inventory &inventory_;
-  std::set<std::tuple<const Dialect *, Path, std::string, std::string_view>> done_;
+  std::set<std::tuple<const Dialect *, Path, bool, std::string, std::string_view>> done_;
   std::set<std::string> searched_;  // the scripts in which others were looked for
 };
 

@@ -23,47 +23,79 @@ std::string without_comments(std::string_view script) {
   return join(lines, "\n");
 }
 
-/// The files beside a script that it imports, in Python or JavaScript.
-std::vector<Path> imports_of(const Path &path, std::string_view text) {
+/// The files beside a Python script that it imports.
+std::vector<Path> python_imports(const Path &folder, std::string_view text) {
   std::vector<Path> files;
-  std::string_view before;
-  for (const std::string_view word : shell_words(text)) {
-    const bool is_imported = is_one_of(std::exchange(before, word), {"from", "import", "require"});
-    if (!is_imported) continue;
-    if (path.extension() == ".py") {
-      const std::string module = replace_all(word.substr(word.starts_with('.') ? 1 : 0, word.find(',')), ".", "/");
-      for (const auto *ending : {".py", "/__init__.py"}) files.push_back(path.parent_path() / (module + ending));
-    } else if (word.starts_with('.')) {
-      for (const auto *ending : {"", ".js", ".ts", "/index.js"})
-        files.push_back(path.parent_path() / concat(word, ending));
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string spaced = replace_all(line, ",", " ");
+    const auto words = shell_words(spaced);
+    if (words.size() < 2 || !is_one_of(words[0], {"from", "import"})) continue;
+    const auto module = [](std::string_view word) { return Path(replace_all(word, ".", "/")).relative_path(); };
+    const Path package = words[0] == "from" ? folder / module(words[1]) : folder;
+    for (const std::string_view word : std::span(words).subspan(1)) {
+      for (const Path &name : {folder / module(word), package / module(word)})
+        files.insert(files.end(), {concat(name, ".py"), name / "__init__.py"});
     }
   }
   return files;
 }
 
-/// A Makefile's variables, and the lines of the rule for `target`, with those that it needs.
-void add_recipe(const std::vector<std::string_view> &lines, std::string_view target, std::set<size_t> &taken) {
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const size_t colon = lines[i].find(':');
-    if (lines[i].starts_with('\t') || lines[i].starts_with('#')) continue;
-    if (lines[i].find('=') <= colon + 1 || (colon == std::string_view::npos && !trim(lines[i]).empty()))
-      taken.insert(i);
-    if (colon == std::string_view::npos || std::ranges::count(shell_words(lines[i].substr(0, colon)), target) == 0)
-      continue;
-    if (!taken.insert(i).second) continue;
-    for (size_t below = i + 1; below < lines.size() && (lines[below].starts_with('\t') || lines[below].empty());
-         ++below) {
-      if (!lines[below].empty()) taken.insert(below);
-    }
-    for (const std::string_view needed : shell_words(lines[i].substr(colon + 1))) add_recipe(lines, needed, taken);
+std::vector<Path> javascript_imports(const Path &folder, std::string_view text) {
+  std::vector<Path> files;
+  std::string_view before;
+  for (const std::string_view word : shell_words(text)) {
+    if (!is_one_of(std::exchange(before, word), {"from", "import", "require"}) || !word.starts_with('.')) continue;
+    // TypeScript writes .js for a file that ends in .ts.
+    const std::string_view stem = word.substr(0, word.size() - (word.ends_with(".js") ? 3 : 0));
+    files.push_back(folder / word);
+    for (const auto *ending : {".js", ".ts", "/index.js", "/index.ts"}) files.push_back(folder / concat(stem, ending));
   }
+  return files;
+}
+
+/// A Makefile less the rules that `goals` do not need. With none of its targets among them, all of it.
+std::string needed_part(std::string_view makefile, std::vector<std::string_view> goals) {
+  struct Part {
+    std::string text;
+    std::vector<std::string_view> needs;
+    bool is_needed = true;
+  };
+  std::vector<Part> parts(1);
+  std::multimap<std::string_view, size_t> rules;
+  for (const std::string_view line : split(makefile, '\n')) {
+    const size_t colon = line.find(':');
+    if (trim(line).empty() || line.starts_with('#') || line.starts_with(".PHONY")) continue;
+    const bool is_a_rule = !line.starts_with('\t') && colon != std::string_view::npos && line.find('=') > colon + 1;
+    if (is_a_rule) {
+      for (const std::string_view target : shell_words(line.substr(0, colon))) rules.emplace(target, parts.size());
+      // A pattern or a computed name may be any target.
+      parts.push_back({"", shell_words(line.substr(colon + 1)), line.find_first_of("%$") < colon});
+    }
+    (is_a_rule || line.starts_with('\t') ? parts.back() : parts.front()).text += concat(line, '\n');
+  }
+  if (std::ranges::none_of(goals, [&](std::string_view goal) { return rules.contains(goal); }))
+    return std::string(makefile);
+  while (!goals.empty()) {
+    const auto [first, end] = rules.equal_range(goals.back());
+    goals.pop_back();
+    for (auto rule = first; rule != end; ++rule) {
+      Part &part = parts[rule->second];
+      part.is_needed = true;
+      std::ranges::move(std::exchange(part.needs, {}), std::back_inserter(goals));
+    }
+  }
+  std::erase_if(parts, [](const Part &part) { return !part.is_needed; });
+  return join(each_of(parts, &Part::text), "");
 }
 
 }  // namespace
 
 void Reader::add_script(const Path &written, bool is_run, const Script &runner, int depth) {
   const Path path = written.lexically_normal();
-  if (path.is_absolute() || may_hold_a_secret(path)) return;
+  // A key is not opened merely because a command names it. One with no ending, such as get-token, may be a program.
+  const bool may_be_a_program = !path.has_extension() && !path.filename().native().starts_with('.') &&
+                                !path.filename().native().starts_with("id_");
+  if (path.is_absolute() || (may_hold_a_secret(path) && !is_run && !may_be_a_program)) return;
   const auto file = tree_.read(path);
   is_run = is_run || is_a_script(path);
   if (!is_run && !(file && (file->is_executable || file->bytes.starts_with("#!") || !file->fault.empty()))) return;
@@ -85,13 +117,16 @@ void Reader::add_script(const Path &written, bool is_run, const Script &runner, 
     find_scripts_in(without_comments(*script.text), runner, {runner.folder, Path(file->path).parent_path(), ""},
                     depth + 1);
   } else {
-    for (const Path &imported : imports_of(file->path, *script.text)) add_script(imported, true, runner, depth + 1);
+    const auto imports_of = path.extension() == ".py" ? python_imports : javascript_imports;
+    for (const Path &imported : imports_of(Path(file->path).parent_path(), *script.text))
+      add_script(imported, true, runner, depth + 1);
   }
 }
 
 void Reader::add_recipes(const std::string &commands, const Script &runner, const std::vector<Path> &folders,
                          int depth) {
   const auto words = shell_words(commands);
+  const auto entered = folders_entered_in(commands, folders);
   const auto uses = [&](std::initializer_list<std::string_view> programs) {
     return std::ranges::any_of(words, [&](std::string_view word) { return is_one_of(word, programs); });
   };
@@ -105,22 +140,22 @@ void Reader::add_recipes(const std::string &commands, const Script &runner, cons
     if (inventory_.scripts.try_emplace(concat(file.path, '\n', key), script).second && !text.empty() && depth < deepest)
       find_scripts_in(text, runner, {Path(file.path).parent_path()}, depth + 1);
   };
-  for (const Path &folder : std::set(folders.begin(), folders.end())) {
-    if (const auto file = uses({"npm", "pnpm", "yarn", "bun"}) ? tree_.read(folder / "package.json") : std::nullopt) {
+  for (const Path &folder : std::set(entered.begin(), entered.end())) {
+    if (const auto file = uses({"npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all"})
+                              ? tree_.read(folder / "package.json")
+                              : std::nullopt) {
       const Json package = try_parse_json(file->bytes, {JsonSyntax::foreign}).value_or(Json());
       for (const std::string_view word : words) {
         for (const std::string &name : {concat("pre", word), std::string(word), concat("post", word)})
           add(*file, "scripts." + name, json_pointer("/scripts", name), package["scripts"][name].string());
       }
     }
-    if (const auto file = uses({"make"}) ? tree_.read(folder / "Makefile") : std::nullopt) {
-      const std::string makefile = with_plain_line_ends(file->bytes);
-      const auto lines = split(makefile, '\n');
-      std::set<size_t> taken;
-      for (const std::string_view word : words) add_recipe(lines, word, taken);
-      const bool names_a_target = std::ranges::any_of(taken, [&](size_t i) { return lines[i].starts_with('\t'); });
-      add(*file, commands, "",
-          names_a_target ? join(each_of(taken, [&](size_t i) { return lines[i]; }), "\n") : makefile);
+    for (const auto *name : {"GNUmakefile", "makefile", "Makefile"}) {
+      if (const auto file = uses({"make"}) ? tree_.read(folder / name) : std::nullopt)
+        add(*file, commands, "", needed_part(with_plain_line_ends(file->bytes), words));
+    }
+    for (const auto *name : {"justfile", "Justfile"}) {
+      if (uses({"just"})) add_script(folder / name, true, runner, depth);
     }
   }
 }
@@ -134,7 +169,7 @@ void Reader::find_scripts_in(const std::string &commands, const Script &runner, 
   add_recipes(commands, runner, folders, depth);
 }
 
-void Reader::find_scripts() {
+void Reader::find_scripts(const Inventory &runners) {
   const auto find = [&](const Entry &entry, const std::string &commands, const std::string &runner, bool is_a_guard,
                         const Path &own_folder = {}) {
     // A skill or a plugin may name a file from its own folder, and anything may from the repository's.
@@ -143,9 +178,9 @@ void Reader::find_scripts() {
     Script script{{entry.dialect, entry.folder}, std::nullopt, false, runner, is_a_guard};
     find_scripts_in(commands, script, {start, entry.folder, "", beside, beside.parent_path()}, 0);
   };
-  for (const Hook &hook : inventory_.hooks)
+  for (const Hook &hook : runners.hooks)
     find(hook, hook.command, "the hook on " + hook.event, can_block_a_tool(hook.event));
-  for (const Connector &connector : inventory_.connectors) {
+  for (const Connector &connector : runners.connectors) {
     if (connector.is_off) continue;
     std::string commands = join(each_of(connector.launch, shell_word), " ");
     Path cwd;
@@ -157,14 +192,14 @@ void Reader::find_scripts() {
     }
     find(connector, commands, "the connector " + connector.name, false, cwd);
   }
-  for (const Setting &setting : inventory_.settings) {
+  for (const Setting &setting : runners.settings) {
     const bool runs = setting.rule == "setting.command" ||
                       look_up(setting.table["findings"], setting.keys).text() == "setting.command";
     const std::string commands =
         concat(setting.value.text(), setting.value["command"].text(), join(setting.value.strings(), " "));
     if (runs) find(setting, commands, "the setting " + setting.key, false);
   }
-  for (const auto &[file, text] : inventory_.texts) {
+  for (const auto &[file, text] : runners.texts) {
     for (const std::string &command : text.commands) find(text, command, "a command in " + file, false);
   }
 }

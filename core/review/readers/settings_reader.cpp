@@ -12,9 +12,9 @@ using Unlisted = KeyTable::Unlisted;
 
 /// Removes and returns the value that has these keys, with dots between them, if it `is_wanted`.
 Json take_at(Json &values, std::string_view dotted, bool (JsonView::*is_wanted)() const = &JsonView::exists) {
-  if (const JsonView own = values[dotted]; own.exists()) return (own.*is_wanted)() ? values.take(dotted) : Json();
   const size_t dot = dotted.find('.');
-  if (dot == std::string_view::npos || !values[dotted.substr(0, dot)].is_object()) return {};
+  if (dot == std::string_view::npos) return (values[dotted].*is_wanted)() ? values.take(dotted) : Json();
+  if (!values[dotted.substr(0, dot)].is_object()) return {};
   Json outer = values[dotted.substr(0, dot)];
   Json taken = take_at(outer, dotted.substr(dot + 1), is_wanted);
   if (outer.size() == 0) {
@@ -60,6 +60,9 @@ void Reader::take_parts(const Entry &entry, Json &values, JsonView table, const 
     };
     const Json servers = take_at(values, root, &JsonView::is_object);
     add_connectors(servers);
+    // An editor takes "a.b" for b within a.
+    if (const Json flat = table["is_an_editor"].is_true() ? values.take(root) : Json(); flat.is_object())
+      add_connectors(flat);
     // A subagent has a list, in which a mere name is that of a connector that the session has anyway.
     if (entry.owner.empty() || !values[root].is_array()) continue;
     for (const Json list = values.take(root); const JsonView item : list.items()) add_connectors(item);
@@ -72,7 +75,8 @@ void Reader::take_parts(const Entry &entry, Json &values, JsonView table, const 
       inventory_.rules.push_back({own, {decision.text(), text}});
     }
   }
-  if (entry.dialect->key_kinds == nullptr || values["hooks"].is_string()) return;
+  const bool names_a_file = values["hooks"].is_string() && table["follow"]["hooks"].exists();
+  if (entry.dialect->key_kinds == nullptr || names_a_file) return;
   const Json events = values.take("hooks");
   std::ranges::move(hooks_from(entry_below(entry, "hooks"), events), std::back_inserter(inventory_.hooks));
 }
@@ -94,7 +98,7 @@ void Reader::follow_named_files(const Entry &entry, JsonView values, JsonView ta
         const Path normal = (start / written).lexically_normal();
         const std::string path = normal.has_filename() ? normal : normal.parent_path();
         for (const std::string &file : written.empty() ? std::vector<std::string>() : tree_.files_at(path)) {
-          if (file == path || fits(role, file)) read(*entry.dialect, entry.folder, file, role);
+          if (file == path || fits(role, file)) read(entry, file, role);
         }
       }
     });
@@ -145,6 +149,7 @@ void Reader::read_rules(const Entry &entry, std::string_view text) {
   if (rest.empty()) return;
   Setting code{entry, {entry.origin.file}, rest};
   code.key = "code besides its rules";
+  code.is_a_variable = true;
   code.rule = "setting.command";
   inventory_.settings.push_back(std::move(code));
 }

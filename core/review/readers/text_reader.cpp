@@ -3,6 +3,7 @@
 #include "agents/front_matter.hpp"
 #include "agents/named_files.hpp"
 #include "base/json_write.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "reader.hpp"
@@ -21,34 +22,36 @@ std::string plain_spacing(std::string_view text) {
   return words;
 }
 
-/// !`command`, a fence that starts with ```!, and !{command}.
+/// !`command`, and a fence that starts with ```!.
 std::vector<std::string> inline_commands(std::string_view text) {
   std::vector<std::string> commands;
-  for (size_t mark = text.find('!'); mark != std::string_view::npos; mark = text.find('!', mark + 1)) {
-    const std::string_view before = text.substr(0, mark);
-    const std::string_view rest = text.substr(mark + 1);
-    const bool follows_a_space = before.empty() || trim(before.substr(mark - 1)).empty();
-    size_t start = 1;
-    size_t end = std::string_view::npos;
+  bool is_in_code = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    is_in_code = text[at] != '\n' && is_in_code != (text[at] == '`');
+    if (text[at] != '!') continue;
+    const std::string_view before = text.substr(0, at);
+    const std::string_view rest = text.substr(at + 1);
     if (before.ends_with("```") || before.ends_with("~~~")) {
-      start = 0;
-      end = std::min(rest.find(before.substr(mark - 3)), rest.size());
-    } else if (rest.starts_with('{')) {
-      for (int depth = 0, at = 0; const char c : rest) {
-        depth += c == '{' ? 1 : c == '}' ? -1 : 0;
-        end = static_cast<size_t>(at++);
-        if (depth == 0) break;
-      }
-    } else if (rest.starts_with('`')) {
-      // In `done!` the mark only ends a span of code.
-      const bool is_in_code = std::ranges::count(before.substr(before.rfind('\n') + 1), '`') % 2 == 1;
-      if (follows_a_space || !is_in_code) end = rest.find('`', 1);
+      commands.emplace_back(trim(rest.substr(0, rest.find(before.substr(at - 3)))));
+    } else if (rest.starts_with('`') && (!is_in_code || trim(before.substr(at - 1)).empty())) {
+      // Otherwise, as in `done!`, the mark only ends a span of code.
+      if (const size_t end = rest.find('`', 1); end != std::string_view::npos)
+        commands.emplace_back(trim(rest.substr(1, end - 1)));
     }
-    if (end == std::string_view::npos || end <= start) continue;
-    commands.emplace_back(trim(rest.substr(start, end - start)));
-    // A command may hold another mark, but reading each of many to the end would take for ever.
-    constexpr size_t longest_searched = 4096;
-    if (end > longest_searched) mark += end;
+    if (commands.size() > limits::inline_commands)
+      throw Error("it has more than the limit of ", limits::inline_commands, " inline commands");
+  }
+  std::erase(commands, "");
+  return commands;
+}
+
+/// !{command}, in which braces nest.
+std::vector<std::string> braced_commands(std::string_view text) {
+  std::vector<std::string> commands;
+  for (size_t at = text.find("!{"); at != std::string_view::npos; at = text.find("!{", at)) {
+    const size_t start = at += 2;
+    for (int depth = 1; at < text.size() && (depth += text[at] == '{' ? 1 : text[at] == '}' ? -1 : 0) > 0;) ++at;
+    commands.emplace_back(trim(text.substr(start, at - start)));
   }
   return commands;
 }
@@ -69,6 +72,20 @@ Json with_lists(JsonView header, JsonView table) {
 Text &Reader::add_text(const Entry &entry, std::string_view lines, std::string_view body, std::string_view header) {
   Text text{entry, concat(header, plain_spacing(body)), std::string(lines), inline_commands(body)};
   return inventory_.texts.try_emplace(entry.origin.file, std::move(text)).first->second;
+}
+
+void Reader::read_prose(const Entry &entry, const std::string &text) {
+  add_text(entry, text, text);
+  constexpr int deepest_import = 10;
+  // @docs/style.md brings that text in too.
+  for (std::string_view word : shell_words(text)) {
+    word = word.substr(0, word.find_last_not_of(".,:") + 1);
+    if (word.starts_with('@') && word.ends_with(".md") && import_depth_ < deepest_import) {
+      ++import_depth_;
+      read(entry, (entry.origin.file.parent_path() / word.substr(1)).lexically_normal(), "prose");
+      --import_depth_;
+    }
+  }
 }
 
 void Reader::read_skill(Entry entry, const std::string &path, const std::string &text) {
@@ -94,7 +111,8 @@ void Reader::read_command(const Entry &entry, const std::string &text) {
   const Json command = parse_toml(text);
   // Its escapes may stand for hidden characters.
   const std::string prompt = command["prompt"].string();
-  add_text(entry, contains(text, prompt) ? text : concat(text, '\n', prompt), prompt, command["description"].text());
+  add_text(entry, contains(text, prompt) ? text : concat(text, '\n', prompt), prompt, command["description"].text())
+      .commands = braced_commands(prompt);
 }
 
 void Reader::read_asset(const Entry &entry, const std::string &path, const Tree::File &file, bool is_run) {
@@ -107,12 +125,12 @@ void Reader::read_asset(const Entry &entry, const std::string &path, const Tree:
            (path.ends_with("openai.yaml") && contains(file.bytes, "dependencies")) ||
            is_one_of(Path(path).filename().native(), {"Makefile", "package.json", "requirements.txt"}) ||
            (!is_prose && (is_one_of(folder, {"scripts", "bin"}) || (file.is_executable && extension.empty())));
-  if (is_run && !may_hold_a_secret(path)) {
+  if (is_run) {
     inventory_.scripts.try_emplace(file.path, Script{entry, with_plain_line_ends(file.bytes), file.is_executable});
   } else if (is_prose) {
-    const std::string text = with_plain_line_ends(file.bytes);
     // Only a skill's own text is searched for commands when it loads.
-    add_text(entry, text, text).commands.clear();
+    const std::string text = with_plain_line_ends(file.bytes);
+    inventory_.texts.try_emplace(file.path, Text{entry, plain_spacing(text), text});
   } else {
     inventory_.texts.try_emplace(file.path, Text{entry, with_plain_line_ends(file.bytes), "", {}, false});
   }
