@@ -51,6 +51,7 @@ struct Ledger {
     uint32_t model = no_model;  // the one that the prompt went to
     TaskStatus status = TaskStatus::no_task;
     bool includes_waits = true;  // for a person's approval, in the duration
+    std::array<std::byte, 6> padding{};
   };
   struct Request {
     int64_t time_ms = 0;
@@ -58,6 +59,7 @@ struct Ledger {
     Tokens tokens;
     uint32_t task = 0, model = 0;
     Speed speed = Speed::standard;
+    std::array<std::byte, 3> padding{};  // so that no stray byte gets into a cache
   };
 
   std::vector<Model> models;

@@ -24,7 +24,7 @@ void add_words(JsonView value, std::vector<std::string> &words) {
 
 /// "a|b" is "b|a", and no matcher is "*".
 std::string plain_matcher(JsonView written) {
-  const std::string text = written.is_string() || written.is_null() ? written.string() : canonical_json(written);
+  std::string text = written.is_string() || written.is_null() ? written.string() : canonical_json(written);
   if (text == "*") return "";
   if (text.find_first_of("()[]\\") != std::string::npos) return text;
   auto choices = split(text, '|');

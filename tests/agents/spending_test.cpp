@@ -1,5 +1,7 @@
 #include <sys/stat.h>
 
+#include <thread>
+
 #include "agents/logs.hpp"
 #include "base/iso_time.hpp"
 #include "support/cowork_database.hpp"
@@ -169,6 +171,17 @@ TEST_CASE("the table of agents has the cost of the last 30 days") {
   CHECK(rows.at(1)["last30Days"].is_null());
   user.add_log("c.jsonl", {"damaged\n"});
   CHECK_THAT(user.run({"agents"}).out, says("LAST 30 DAYS") && says("at least $1.50"));
+}
+
+TEST_CASE("CoWork's totals are cached only while its database rests") {
+  const TestProfile profile;
+  CoworkDatabase(profile).add_task("a", "completed", 1, 2, 1);
+  std::this_thread::sleep_for(600ms);
+  const std::string first = profile.run({"tasks", "stats", "--by", "task"}).out;
+  CHECK_THAT(first, says("completed  m") && says("$1.00"));
+  CHECK(profile.run({"tasks", "stats", "--by", "task"}).out == first);
+  CoworkDatabase(profile, false).add_task("b", "completed", 1, 2, 2);
+  CHECK_THAT(profile.run({"tasks", "stats"}).out, says("$3.00"));
 }
 
 TEST_CASE("CoWork's totals have its stored costs, its workspaces and the recorded tasks") {

@@ -144,6 +144,8 @@ TEST_CASE("a setting is a risk only in the direction in which it widens") {
       {claude, mode("default"), mode("acceptEdits"), "!permissions.mode"},
       {claude, mode("default"), "{}", "!permissions.mode"},
       {claude, mode("acceptEdits"), mode("default"), "access.narrowed"},
+      {claude, "{}", mode("acceptEdits"), "!permissions.mode"},
+      {claude, "{}", mode("default"), "access.narrowed"},
       {claude, mode("default"), mode("manual"), ""},
       {claude, "{}", mode("bypassPermissions"), "!permissions.bypass"},
       {claude, R"({"sandbox": {"enabled": true}})", "{}", "!sandbox.off"},

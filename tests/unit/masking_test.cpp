@@ -8,6 +8,7 @@ TEST_CASE("a secret in a command or URL is masked") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
       {"run --api-key CANARY --port 80", "run --api-key *** --port 80"},
       {"run --password='two words' x", "run --password='***' x"},
+      {"curl -b id=CANARY a", "curl -b *** a"},
       {"TOKEN=CANARY run", "TOKEN=*** run"},
       {"curl -H 'X-Thing: CANARY' -u me:CANARY", "curl -H 'X-Thing: ***' -u ***"},
       {"echo \"Authorization: Bearer CANARY\"", "echo \"Authorization: Bearer ***\""},

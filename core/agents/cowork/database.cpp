@@ -139,16 +139,20 @@ bool Database::has_table(std::string_view name) {
   return query("SELECT 1 FROM pragma_table_info(?1)").with(name).next();
 }
 
-Json cached_until_written(const Path &profile, std::string_view slot, std::string_view other_inputs,
-                          const std::function<Json()> &compute) {
+std::optional<std::string> stamps_at_rest(const Path &profile) {
   const auto has_rested = [](const Path &path, int64_t milliseconds) {
     return std::abs(now_epoch_ms() - written_at_ms(path).value_or(0)) >= milliseconds;
   };
   const auto [file, log] = Database::files_in(profile);
-  const std::string inputs = concat(stamp_of(file.c_str()), ' ', stamp_of(log.c_str()), ' ', other_inputs);
+  const std::string stamps = concat(stamp_of(file.c_str()), ' ', stamp_of(log.c_str()), ' ');
   // A commit shows only once its -wal is flushed, which a busy disk can delay by seconds.
-  if (!has_rested(file, 500) || !has_rested(log, 10'000)) return compute();
-  return cached(concat("at rest ", slot, ' ', profile), inputs, compute);
+  return has_rested(file, 500) && has_rested(log, 10'000) ? std::optional(stamps) : std::nullopt;
+}
+
+Json cached_until_written(const Path &profile, std::string_view slot, std::string_view other_inputs,
+                          const std::function<Json()> &compute) {
+  const auto stamps = stamps_at_rest(profile);
+  return stamps ? cached(concat("at rest ", slot, ' ', profile), concat(*stamps, other_inputs), compute) : compute();
 }
 
 }  // namespace cowork::cowork_os

@@ -65,6 +65,9 @@ class Database {
   std::unique_ptr<sqlite3, int (*)(sqlite3 *)> connection_;
 };
 
+/// The same for as long as the database is not written. Nothing if it was written too lately to tell.
+std::optional<std::string> stamps_at_rest(const Path &profile);
+
 /// Like cached(), for a result that comes from a profile's database, for as long as that is not written.
 /// Merely opening it takes a third of a run, since SQLite must parse CoWork's 790 schema objects.
 Json cached_until_written(const Path &profile, std::string_view slot, std::string_view other_inputs,

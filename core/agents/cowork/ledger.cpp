@@ -2,6 +2,8 @@
 
 #include "answers.hpp"
 #include "base/numbering.hpp"
+#include "base/packing.hpp"
+#include "setup/cache.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -49,6 +51,30 @@ Ledger ledger_in(Database &database, int64_t since_ms) {
   return ledger;
 }
 
+std::string packed(const Ledger &ledger) {
+  Packer packer;
+  packer.list(ledger.tasks);
+  packer.list(ledger.requests);
+  packer.value(ledger.projects.size());
+  for (const std::string &project : ledger.projects) packer.list(project);
+  for (const auto &[id, provider] : ledger.models) {
+    packer.list(id);
+    packer.list(provider);
+  }
+  return std::move(packer.bytes);
+}
+
+Ledger unpacked(std::string_view bytes) {
+  Unpacker unpacker(bytes);
+  const auto tasks = unpacker.list<Ledger::Task>();
+  const auto requests = unpacker.list<Ledger::Request>();
+  Ledger ledger{.tasks = {tasks.begin(), tasks.end()}, .requests = {requests.begin(), requests.end()}};
+  ledger.projects.resize(unpacker.value<size_t>());
+  for (std::string &project : ledger.projects) project = unpacker.text();
+  while (unpacker.has_more()) ledger.models.push_back({unpacker.text(), unpacker.text()});
+  return ledger;
+}
+
 }  // namespace
 
 std::map<std::string, std::string, std::less<>> read_workspaces(Database &database) {
@@ -60,8 +86,17 @@ std::map<std::string, std::string, std::less<>> read_workspaces(Database &databa
 }
 
 Ledger read_ledger(const Path &profile, int64_t since_ms) {
+  // From the start of a day, so that the last 30 days are the same question all day.
+  constexpr int64_t day_ms = 86'400'000;
+  since_ms = since_ms > 0 ? since_ms / day_ms * day_ms : INT64_MIN;
+  const auto stamps = stamps_at_rest(profile);
+  const std::string slot = concat(since_ms == INT64_MIN ? "ledger of " : "recent ledger of ", profile);
+  const std::string inputs =
+      concat(stamps.value_or(""), since_ms, ' ', sizeof(Ledger::Task), ' ', sizeof(Ledger::Request));
+  if (const auto file = stamps ? cached_bytes(slot, inputs) : std::nullopt) return unpacked(file->bytes);
   Ledger ledger;
   Database::read(profile, [&](Database &database) { ledger = ledger_in(database, since_ms); });
+  if (stamps) cache_bytes(slot, inputs, packed(ledger));
   return ledger;
 }
 

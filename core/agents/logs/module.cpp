@@ -103,7 +103,8 @@ class Survey {
     std::atomic<uint64_t> done = 0;
     std::atomic<bool> is_stopped = false;
     const OnBytes on_bytes = [&](uint64_t count) {
-      if (!query_.goes_on || query_.goes_on(std::min(done += count, in_all), in_all)) return;
+      done += count;
+      if (!query_.goes_on || query_.goes_on(std::min(done.load(), in_all), in_all)) return;
       is_stopped = true;
       throw Error("stopped");
     };

@@ -27,23 +27,22 @@ bool is_a_countrys(std::string_view tags) {
 
 std::vector<HiddenRun> hidden_runs(std::string_view text) {
   constexpr char32_t black_flag = 0x1F3F4;
-  constexpr std::string_view keycap = "\u20E3";
+  constexpr char32_t keycap = 0x20E3;
   std::vector<HiddenRun> runs;
   int line = 1;
   char32_t visible = 0;
   while (!text.empty()) {
-    const char *start = text.data();
-    size_t count = 0;
+    const std::string_view before = text;
+    std::string_view run;
     bool only_shapes = true;
     char32_t code = 0;
-    const char *end = start;
-    for (; !text.empty() && is_hidden(code = take_code_point(text)); end = text.data()) {
-      ++count;
+    while (!text.empty() && is_hidden(code = take_code_point(text))) {
+      run = before.substr(0, before.size() - text.size());
       only_shapes = only_shapes && can_shape(code);
     }
-    const bool shapes = only_shapes && count <= 2 && (visible > 0x7F || std::string_view(end, text.data()) == keycap);
-    if (count > 0 && !shapes && !(visible == black_flag && is_a_countrys({start, end})))
-      runs.push_back({{start, end}, line});
+    const bool shapes = only_shapes && count_code_points(run) <= 2 && (visible > 0x7F || code == keycap);
+    const bool is_a_flag = visible == black_flag && is_a_countrys(run);
+    if (!run.empty() && !shapes && !is_a_flag) runs.push_back({run, line});
     visible = code;
     line += code == '\n' ? 1 : 0;
   }

@@ -34,7 +34,7 @@ class Reader {
 
   // script_finder.cpp
   void find_scripts_in(const std::string &commands, const Script &runner, const std::vector<Path> &folders, int depth);
-  void add_script(const Path &path, bool is_run, const Script &runner, int depth);
+  void add_script(const Path &written, bool is_run, const Script &runner, int depth);
   void add_recipes(const std::string &commands, const Script &runner, const std::vector<Path> &folders, int depth);
 
   void note_fault(const Entry &entry, const Problem &fault, std::optional<std::string> content);

@@ -92,8 +92,8 @@ void Reader::follow_named_files(const Entry &entry, JsonView values, JsonView ta
                           : role == "skill" || role == "prose" ? ".md"
                                                                : ".json");
   };
-  for (const auto [dotted, role] : table["follow"].members()) {
-    for_each_text(values, split(dotted, '.'), 0, [&, role = role.text()](std::string_view written) {
+  for (const JsonMember row : table["follow"].members()) {
+    for_each_text(values, split(row.key, '.'), 0, [&, role = row.value.text()](std::string_view written) {
       for (const Path &start : {entry.folder, entry.origin.file.parent_path()}) {
         const Path normal = (start / written).lexically_normal();
         const std::string path = normal.has_filename() ? normal : normal.parent_path();
