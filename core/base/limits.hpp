@@ -51,6 +51,7 @@ inline constexpr size_t connector_message_bytes = 16 * mib;
 inline constexpr size_t connector_listing_bytes = 64 * mib;
 
 inline constexpr size_t review_file_bytes = 32 * mib;
+inline constexpr size_t review_entries = 2000;
 inline constexpr size_t inline_commands = 200;
 inline constexpr size_t review_files = 200'000;
 

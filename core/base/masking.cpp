@@ -255,7 +255,7 @@ class Masker {
   static size_t word_size(std::string_view line) {
     char quote = 0;
     size_t size = 0;
-    while (size < line.size() && (quote != 0 || std::isspace(static_cast<unsigned char>(line[size])) == 0)) {
+    while (size < line.size() && (quote != 0 || !contains(" \t\r\n", line.substr(size, 1)))) {
       const char c = line[size];
       if (quote == 0 ? (c == '"' || c == '\'') && line.find(c, size + 1) != npos : c == quote)
         quote = quote == 0 ? c : '\0';

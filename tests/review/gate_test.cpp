@@ -189,6 +189,14 @@ TEST_CASE("nothing in a repository's git config is run") {
   CHECK(is_present(repository.project / "marker"));
 }
 
+TEST_CASE("a file with too many rules is a risk, and is not compared") {
+  const Repository repository({});
+  std::vector<std::string> rules;
+  while (rules.size() <= limits::review_entries) rules.push_back(concat("Bash(a", rules.size(), ')'));
+  repository.edit({{".claude/settings.json", concat(R"({"permissions": {"deny": )", compact_json(Json(rules)), "}}")}});
+  CHECK_THAT(repository.review().out, says("limit of 2000") && says("1 risk."));
+}
+
 TEST_CASE("links are followed within the project, and never out of it") {
   const Repository repository({{".claude", "-> config"},
                                {"config/settings.json", "{}"},

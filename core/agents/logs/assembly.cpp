@@ -93,6 +93,7 @@ class Assembly {
   void for_each_event(const Visit &visit) {
     for (const LogFile &file : files_) {
       file_ = &file;
+      last_task_ = none;
       files_models_.assign(file.extract->names.size(), none);
       std::ranges::for_each(file.extract->all_events(), visit);
     }

@@ -124,7 +124,10 @@ class RuleJudge {
 
 void judge_rules(Case &change) {
   for_each_group(
-      change.before.rules, change.after.rules, [](const Rule &rule) { return rule.dialect; },
+      change.before.rules, change.after.rules,
+      [](const Rule &rule) {
+        return std::pair(rule.dialect, rule.dialect->table["inherits"].is_true() ? Path() : rule.folder);
+      },
       [&](const Rules &before, const Rules &after) { RuleJudge(change, before, after).judge(); });
 }
 

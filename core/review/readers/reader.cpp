@@ -1,9 +1,42 @@
 #include "reader.hpp"
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
 namespace cowork::review {
+
+namespace {
+
+/// Where an inventory's lists end.
+class Mark {
+ public:
+  explicit Mark(Inventory &inventory)
+      : inventory_(inventory),
+        settings_(inventory.settings.size()),
+        connectors_(inventory.connectors.size()),
+        rules_(inventory.rules.size()),
+        hooks_(inventory.hooks.size()) {}
+
+  /// Each entry is compared with each other one, so there must not be too many.
+  void refuse_too_many_since() {
+    size_t count = inventory_.connectors.size() - connectors_ + inventory_.rules.size() - rules_ +
+                   inventory_.hooks.size() - hooks_;
+    for (const Setting &setting : std::span(inventory_.settings).subspan(settings_)) count += 1 + setting.value.size();
+    if (count <= limits::review_entries) return;
+    inventory_.settings.resize(settings_);
+    inventory_.connectors.resize(connectors_);
+    inventory_.rules.resize(rules_);
+    inventory_.hooks.resize(hooks_);
+    throw Error("it has more than the limit of ", limits::review_entries, " rules, hooks, connectors and settings");
+  }
+
+ private:
+  Inventory &inventory_;
+  size_t settings_, connectors_, rules_, hooks_;
+};
+
+}  // namespace
 
 std::string with_plain_line_ends(std::string_view text) { return replace_all(without_bom(text), "\r\n", "\n"); }
 
@@ -27,6 +60,7 @@ void Reader::read(const Entry &scope, const std::string &path, std::string_view 
   const std::string &text = inventory_.files[file->path] = with_plain_line_ends(file->bytes);
   if (role == "layer" || role == "manifest") entry.owner = path;
   try {
+    Mark mark(inventory_);
     if (role == "prose") {
       read_prose(entry, text);
     } else if (role == "skill") {
@@ -40,6 +74,7 @@ void Reader::read(const Entry &scope, const std::string &path, std::string_view 
     } else {
       read_settings(entry, text, role);
     }
+    mark.refuse_too_many_since();
   } catch (const Error &error) {
     note_fault(entry, error.problem(), text);
   }
