@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(cowork-host VERSION 0.1.0 LANGUAGES C CXX
+project(cowork-host VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Tells what an AI agent can do, what it can destroy, and what a task will cost")
 
 option(COWORK_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(COWORK_WERROR "Treat warnings as errors" OFF)
+option(COWORK_PORTABLE "On Linux, build the system calls that a Mac uses" OFF)
 option(COWORK_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(COWORK_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 

@@ -16,8 +16,11 @@ inputs:
   sarif-file:
     description: A file to write SARIF to as well.
     default: ""
+  version:
+    description: A release to download, such as 0.2.0. Without one, this action builds from source, which takes minutes.
+    default: ""
   program:
-    description: A cowork-host that is installed already. Without one, this action builds its own.
+    description: A cowork-host that is installed already, to use instead.
     default: ""
 runs:
   using: composite
@@ -30,5 +33,7 @@ runs:
         REVIEW_FAIL_ON: ${{ inputs.fail-on }}
         REVIEW_PROJECT: ${{ inputs.project }}
         REVIEW_SARIF_FILE: ${{ inputs.sarif-file }}
+        REVIEW_VERSION: ${{ inputs.version }}
+        REVIEW_RELEASES: ${{ github.server_url }}/${{ github.action_repository || github.repository }}/releases/download
         REVIEW_PROGRAM: ${{ inputs.program }}
       run: '"$GITHUB_ACTION_PATH/scripts/review-action"'

@@ -18,7 +18,16 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Leaving members out of a designated initializer is how this code takes their defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
   -fstack-protector-strong -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro)
+if(APPLE)
+  set(COWORK_PORTABLE ON)
+  set(COWORK_ORIGIN @loader_path)
+  # Before Xcode 26, std::jthread needs this.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fexperimental-library>)
+  add_link_options(LINKER:-dead_strip LINKER:-dead_strip_dylibs)
+else()
+  set(COWORK_ORIGIN $ORIGIN)
+  add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro)
+endif()
 add_compile_definitions(COWORK_HOST_VERSION="${PROJECT_VERSION}")
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # It blames the caller of std::stable_sort for what libstdc++ 12 uses inside.
@@ -46,7 +55,7 @@ function(cowork_place target folder)
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
-    INSTALL_RPATH "$ORIGIN/${to_libraries}"
+    INSTALL_RPATH "${COWORK_ORIGIN}/${to_libraries}"
     # Otherwise CMake pads the path with empty entries, each of which means the working directory.
     BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} DESTINATION "${folder}")

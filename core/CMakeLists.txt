@@ -3,9 +3,14 @@ add_library(cowork::plugin ALIAS cowork_sdk)
 target_include_directories(cowork_sdk INTERFACE include)
 
 # Static, so that each program links only the parts, and so the libraries, that it uses.
-cowork_layer(base STATIC EXCEPT base/table_to_header.cpp)
+cowork_layer(base STATIC EXCEPT base/table_to_header.cpp base/system/linux.cpp base/system/portable.cpp)
+target_sources(cowork_base PRIVATE base/system/$<IF:$<BOOL:${COWORK_PORTABLE}>,portable,linux>.cpp)
 target_link_libraries(cowork_base PUBLIC cowork::plugin rapidjson Threads::Threads OpenSSL::Crypto
   PRIVATE tomlplusplus::tomlplusplus Poco::Foundation)
+
+# Never linked. It gives the linter a command for the file that this build leaves out.
+add_library(other_system OBJECT EXCLUDE_FROM_ALL base/system/$<IF:$<BOOL:${COWORK_PORTABLE}>,linux,portable>.cpp)
+target_link_libraries(other_system PRIVATE cowork_base)
 
 add_executable(table-to-header base/table_to_header.cpp)
 target_link_libraries(table-to-header PRIVATE cowork_base)
@@ -26,7 +31,7 @@ file(GLOB log_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" a
 cowork_layer(agents SHARED EXCEPT agents/cowork/keyring/module.cpp ${log_sources})
 target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net PkgConfig::yaml boost_dll)
 set_target_properties(cowork_agents PROPERTIES CXX_VISIBILITY_PRESET default)
-target_link_options(cowork_agents PRIVATE LINKER:-Bsymbolic-functions)
+target_link_options(cowork_agents PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})
 
 add_library(log_parts OBJECT ${log_sources})
@@ -43,7 +48,7 @@ if(systemd_FOUND)
   set_target_properties(keyring PROPERTIES PREFIX "")
   cowork_place(keyring ${COWORK_PRIVATE_DIR})
   add_dependencies(cowork_agents keyring)
-else()
+elseif(NOT APPLE)
   message(WARNING "libsystemd was not found, so this build cannot read settings that the keyring seals.")
 endif()
 

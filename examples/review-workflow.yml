@@ -14,4 +14,5 @@ jobs:
           persist-credentials: false
       - uses: ./
         with:
+          version: 0.2.0
           fail-on: risk

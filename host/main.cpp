@@ -1,8 +1,8 @@
 #include <Poco/Exception.h>
-#include <malloc.h>
 
 #include <csignal>
 
+#include "base/system.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/dispatch.hpp"
@@ -13,10 +13,7 @@ int main(int count, char **words) {
   std::signal(SIGXFSZ, SIG_IGN);
   // If a parent ignores this one, children vanish without a status.
   std::signal(SIGCHLD, SIG_DFL);
-  // By default each thread's heap grows in small steps, and every step stops the other threads' page faults.
-  constexpr int heap_step = 2 << 20;
-  mallopt(M_TOP_PAD, heap_step);
-  mallopt(M_MMAP_THRESHOLD, heap_step);
+  cowork::system::tune_heap(cowork::system::Lifetime::command);
   try {
     return cowork::dispatch({words + 1, words + count});
   } catch (const Poco::Exception &error) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/files.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -17,7 +18,7 @@ std::string environment_variable(const std::string &name) {
 
 Environment whole_environment() {
   Environment all;
-  for (char *const *entry = environ; *entry != nullptr; ++entry) {
+  for (char *const *entry = system::environment(); *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const size_t equals = text.find('=');
     if (equals != std::string_view::npos) all.emplace(text.substr(0, equals), text.substr(equals + 1));
@@ -57,6 +58,11 @@ Path xdg_folder(const std::string &variable, std::string_view below_home) {
   if (Path named = environment_variable(variable); named.is_absolute()) return named;
   const Path home = home_folder();
   return home.empty() ? home : home / below_home;
+}
+
+Path app_data_folder() {
+  if (!system::is_mac()) return xdg_folder("XDG_CONFIG_HOME", ".config");
+  return home_folder().empty() ? Path() : home_folder() / "Library/Application Support";
 }
 
 Path resolve_path(std::string_view written, const Path &base) {

@@ -28,6 +28,9 @@ Path home_folder();
 /// An XDG base folder, such as XDG_CACHE_HOME with the fallback ".cache". Empty if unknown.
 Path xdg_folder(const std::string &variable, std::string_view below_home);
 
+/// Where desktop apps keep their data: Library/Application Support on a Mac. Empty if unknown.
+Path app_data_folder();
+
 /// An absolute path, with a leading ~ expanded. A relative one starts at `base`.
 Path resolve_path(std::string_view written, const Path &base);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <unordered_map>
 #include <utility>
 
@@ -33,8 +34,10 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
     int64_t whole = 0;
     const auto as_whole = std::from_chars(text, end, whole);
     if (as_whole.ec == std::errc() && as_whole.ptr == end) return count() && document_.Int64(whole);
-    double real = 0;
-    if (std::from_chars(text, end, real).ec != std::errc()) return refuse("a number is out of range");
+    // Before macOS 26, from_chars() takes no double.
+    errno = 0;
+    const double real = std::strtod(std::string(text, end).c_str(), nullptr);
+    if (errno == ERANGE && (real == 0 || std::isinf(real))) return refuse("a number is out of range");
     return count() && document_.Double(real);
   }
   bool String(const char *text, SizeType size, bool /*copy*/) {

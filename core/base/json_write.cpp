@@ -89,7 +89,8 @@ void write_canonical(JsonView value, std::string &out) {
 std::string number_text(double number) {
   if (number == 0) return "0";
   std::array<char, 40> buffer{};
-  const char *end = std::to_chars(buffer.begin(), buffer.end(), std::abs(number), std::chars_format::scientific).ptr;
+  const char *end =
+      std::to_chars(buffer.data(), buffer.data() + buffer.size(), std::abs(number), std::chars_format::scientific).ptr;
   std::string digits(static_cast<const char *>(buffer.data()), end);
   const size_t mark = digits.find('e');
   const int exponent = std::stoi(digits.substr(mark + 1));

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "base/error.hpp"
+#include "base/system.hpp"
 
 namespace cowork {
 
 // The installed tree is found from the running program, so it can be moved.
 
 inline const Path &own_executable() {
-  // Asked once: the link changes if the file is replaced while we run.
-  static const Path executable = std::filesystem::read_symlink("/proc/self/exe");
+  // Asked once: the answer changes if the file is replaced while we run.
+  static const Path executable = system::running_program();
   return executable;
 }
 

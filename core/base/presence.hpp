@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "base/descriptor.hpp"
-#include "base/error.hpp"
+#include "base/system.hpp"
 
 namespace cowork {
 
@@ -19,7 +18,7 @@ class Presence {
 
  private:
   explicit Presence(Descriptor file) : file_(std::move(file)) {}
-  static std::optional<Presence> lock(const Path &file, short type);
+  static std::optional<Presence> lock(const Path &file, system::Lock kind);
   Descriptor file_;
 };
 

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "base/clock.hpp"
+#include "base/system.hpp"
 
 namespace cowork {
 
@@ -22,12 +23,13 @@ FileFacts facts_from(const struct stat &status) {
     return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 +
                                 static_cast<uint64_t>(time.tv_nsec));
   };
-  return {status.st_ino, static_cast<uint64_t>(status.st_size), ns(status.st_mtim), ns(status.st_ctim)};
+  return {status.st_ino, static_cast<uint64_t>(status.st_size), ns(system::written_at(status)),
+          ns(system::changed_at(status))};
 }
 
 Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
   // SQLite moves the change time of a -wal whenever root merely reads the database.
-  const timespec &changed = is_sqlite_log ? status.st_mtim : status.st_ctim;
+  const timespec &changed = is_sqlite_log ? system::written_at(status) : system::changed_at(status);
 
   // File times move in ticks, so a second edit can leave them as they were. So a young file's stamp
   // changes once more, by itself, and whoever read it too early reads it again. SQLite shows a commit
@@ -36,10 +38,16 @@ Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
   const auto age_step = std::bit_width(static_cast<uint64_t>(age_ms / settle_ms));
 
   const auto whole = [](auto fact) { return static_cast<uint64_t>(fact); };
-  const std::array facts = {
-      whole(status.st_dev),   whole(status.st_ino),  whole(status.st_mode),           whole(status.st_uid),
-      whole(status.st_gid),   whole(status.st_size), whole(epoch_ms(status.st_mtim)), whole(changed.tv_sec),
-      whole(changed.tv_nsec), whole(age_step)};
+  const std::array facts = {whole(status.st_dev),
+                            whole(status.st_ino),
+                            whole(status.st_mode),
+                            whole(status.st_uid),
+                            whole(status.st_gid),
+                            whole(status.st_size),
+                            whole(epoch_ms(system::written_at(status))),
+                            whole(changed.tv_sec),
+                            whole(changed.tv_nsec),
+                            whole(age_step)};
   return static_cast<Stamp>(
       std::hash<std::string_view>()({reinterpret_cast<const char *>(facts.data()), sizeof facts}));
 }
@@ -60,7 +68,7 @@ std::optional<FileFacts> facts_of(int descriptor) {
 
 std::optional<int64_t> written_at_ms(const Path &path) {
   struct stat status{};
-  return stat(path.c_str(), &status) == 0 ? std::optional(epoch_ms(status.st_mtim)) : std::nullopt;
+  return stat(path.c_str(), &status) == 0 ? std::optional(epoch_ms(system::written_at(status))) : std::nullopt;
 }
 
 Stamp stamp_of(const char *path) {

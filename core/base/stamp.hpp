@@ -37,15 +37,18 @@ inline void unwatched(const Path & /*path*/) {}
 /// The paths that a result rests on.
 class Dependencies {
  public:
+  using Stamps = std::vector<std::pair<std::string, Stamp>>;
+
   /// Stamp first, read second: an edit that lands in between then looks like a change.
   [[nodiscard]] Watch watch() {
     return [this](const Path &path) { add(path.native(), stamp_of(path.c_str())); };
   }
   void add(std::string path, Stamp stamp) { stamps_.emplace_back(std::move(path), stamp); }
   [[nodiscard]] bool changed() const;
+  [[nodiscard]] const Stamps &stamps() const { return stamps_; }
 
  private:
-  std::vector<std::pair<std::string, Stamp>> stamps_;
+  Stamps stamps_;
 };
 
 }  // namespace cowork

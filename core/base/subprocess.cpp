@@ -1,6 +1,5 @@
 #include "base/subprocess.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -9,23 +8,11 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/pipe.hpp"
+#include "base/system.hpp"
+
 namespace cowork {
 namespace {
-
-struct Pipe {
-  Descriptor read_end, write_end;
-  Pipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: ", errno_text());
-    read_end = Descriptor(ends[0]);
-    write_end = Descriptor(ends[1]);
-  }
-};
-
-Descriptor non_blocking(Descriptor end) {
-  fcntl(end.get(), F_SETFL, O_NONBLOCK);
-  return end;
-}
 
 std::vector<char *> pointers_to(std::vector<std::string> &texts) {
   std::vector<char *> pointers;
@@ -52,7 +39,8 @@ pid_t spawn(const Launch &launch, std::initializer_list<int> streams, pid_t grou
   int next = 0;
   for (const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, next++);
   // Poco's sockets lack close-on-exec.
-  posix_spawn_file_actions_addclosefrom_np(&actions, next);
+  const int flags =
+      system::close_the_rest(actions, next) | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP;
   if (!launch.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
 
   // Poco's threads block signals, and a child would inherit that.
@@ -64,7 +52,7 @@ pid_t spawn(const Launch &launch, std::initializer_list<int> streams, pid_t grou
   sigfillset(&signals);
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setpgroup(&attributes, group);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
 
   std::vector<std::string> args = launch.args;
   args.insert(args.begin(), launch.program);
@@ -190,7 +178,7 @@ std::optional<int> Subprocess::exit_code() const {
 
 std::string Subprocess::ending() const {
   if (!wait_status_) return "is still running";
-  if (WIFSIGNALED(*wait_status_)) return concat("crashed (", sigdescr_np(WTERMSIG(*wait_status_)), ')');
+  if (WIFSIGNALED(*wait_status_)) return concat("crashed (", strsignal(WTERMSIG(*wait_status_)), ')');
   return concat("exited with status ", WEXITSTATUS(*wait_status_));
 }
 

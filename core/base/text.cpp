@@ -55,11 +55,18 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-bool is_after(std::string_view release, std::string_view other) {
-  const auto plain = [](std::string_view version) {
-    return std::string(version.substr(0, version.find_first_of("-+")));
+bool is_lower_version(std::string_view version, std::string_view than) {
+  // Of two numbers, the longer is the higher.
+  const auto rank = [](std::string_view part) {
+    const size_t digits = std::min(part.find_first_not_of("0123456789"), part.size());
+    return std::pair(digits == 0 ? SIZE_MAX : digits, part);
   };
-  return release.empty() || strverscmp(plain(release).c_str(), plain(other).c_str()) > 0;
+  return each_of(split(version, '.'), rank) < each_of(split(than, '.'), rank);
+}
+
+bool is_after(std::string_view release, std::string_view other) {
+  const auto plain = [](std::string_view version) { return version.substr(0, version.find_first_of("-+")); };
+  return release.empty() || other.empty() || is_lower_version(plain(other), plain(release));
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {

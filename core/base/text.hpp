@@ -11,6 +11,8 @@ std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
 bool equals_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Part by part, so that 1.9 is lower than 1.10. A word is higher than any number.
+bool is_lower_version(std::string_view version, std::string_view than);
 /// Of version numbers. A release candidate counts as its release, and an unknown release as the latest.
 bool is_after(std::string_view release, std::string_view other);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/system.hpp"
 #include "base/text.hpp"
 
 namespace cowork {
@@ -16,7 +17,9 @@ void require_own(const Path &path) {
     throw Error(path, " belongs to another user (uid ", status.st_uid, ")",
                 Remedy("run as that user with sudo -u, or, ", "if you trust it, chown it and chmod go-w ", quoted));
   }
-  const bool foreign_group_writes = (status.st_mode & S_IWGRP) != 0 && status.st_gid != getegid();
+  // On Linux a user's group is usually theirs alone. On a Mac everyone is in `staff`.
+  const bool group_is_own = status.st_gid == getegid() && !system::is_mac();
+  const bool foreign_group_writes = (status.st_mode & S_IWGRP) != 0 && !group_is_own;
   if ((status.st_mode & S_IWOTH) != 0 || foreign_group_writes) {
     throw Error("other users can write to ", path, Remedy("run: chmod go-w ", quoted));
   }

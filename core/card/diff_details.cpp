@@ -52,8 +52,9 @@ class DetailsReader {
     const std::string_view place = item["origin"].text();
     const size_t colon = std::min(place.rfind(':'), place.size());
     Entry entry{.dialect = &dialect_, .key = std::move(key), .origin = {place}};
-    const bool has_line = colon < place.size() &&
-                          std::from_chars(place.begin() + colon + 1, place.end(), entry.origin.line).ptr == place.end();
+    const char *end = place.data() + place.size();
+    const bool has_line =
+        colon < place.size() && std::from_chars(place.data() + colon + 1, end, entry.origin.line).ptr == end;
     if (has_line) entry.origin.file = place.substr(0, colon);
     return entry;
   }

@@ -1,4 +1,4 @@
-#include <malloc.h>
+#include <fcntl.h>
 
 #include <charconv>
 #include <list>
@@ -19,8 +19,9 @@ ListenAddress address_from(const Invocation &invocation, const Setup &setup) {
   ListenAddress address = ListenAddress::configured(setup);
   address.host = std::string(invocation.options["host"].text_or(address.host));
   if (const auto port = invocation.options["port"].text(); !port.empty()) {
-    const auto [end, error] = std::from_chars(port.begin(), port.end(), address.port);
-    if (error != std::errc() || end != port.end()) throw Error("--port must be a number from 0 to 65535");
+    const auto [end, error] = std::from_chars(port.data(), port.data() + port.size(), address.port);
+    if (error != std::errc() || end != port.data() + port.size())
+      throw Error("--port must be a number from 0 to 65535");
   }
   return address;
 }
@@ -76,8 +77,9 @@ auto logging_once() {
 
 int serve(const Invocation &invocation) {
   catch_stop_signals();
-  // With an arena for each thread, every rebuild of the card would leave its memory in another one.
-  mallopt(M_ARENA_MAX, 2);
+  system::tune_heap(system::Lifetime::server);
+  // Whatever may open a dialog does so only from a terminal, and nobody watches a server's.
+  if (isatty(STDIN_FILENO) != 0) dup2(Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC)).get(), STDIN_FILENO);
   const auto setup = std::make_shared<const Setup>(load_setup(invocation.global));
   // The switch is this profile's, so the card must never become that of one which appears later.
   const GlobalOptions options = pinned_to(setup->places, invocation.global);

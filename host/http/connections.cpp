@@ -4,10 +4,10 @@
 #include <Poco/Net/ServerSocketImpl.h>
 #include <poll.h>
 #include <sys/resource.h>
-#include <sys/sendfile.h>
 
 #include <algorithm>
 
+#include "base/system.hpp"
 #include "http/responses.hpp"
 
 namespace cowork {
@@ -22,7 +22,7 @@ class Acceptor : public net::ServerSocketImpl {
   SocketImpl *acceptConnection(net::SocketAddress &client) override {
     sockaddr_storage peer{};
     socklen_t size = sizeof peer;
-    const int descriptor = accept4(sockfd(), reinterpret_cast<sockaddr *>(&peer), &size, SOCK_CLOEXEC);
+    const int descriptor = ::accept(sockfd(), reinterpret_cast<sockaddr *>(&peer), &size);
     if (descriptor < 0) throw net::NetException(errno_text());
     client = net::SocketAddress(reinterpret_cast<sockaddr *>(&peer), size);
     return new ClientSocket(descriptor, client, connections_);
@@ -49,7 +49,7 @@ ClientSocket::~ClientSocket() { all_.remove(*this); }
 
 void ClientSocket::refuse() {
   const Response &refusal = error_response(400);
-  answer(refusal.head + closing_lines(false), refusal.body, -1, Then::hang_up);
+  answer(refusal.head + closing_lines(false), refusal.body, nullptr, Then::hang_up);
 }
 
 void ClientSocket::close() {
@@ -95,22 +95,21 @@ int ClientSocket::sendBytes(const void * /*buffer*/, int length, int /*flags*/) 
   return length;
 }
 
-ssize_t ClientSocket::send_some(std::string_view head, std::string_view body, size_t sent, int body_file) {
-  const bool from_file = body_file >= 0 && !body.empty();
-  if (from_file && sent >= head.size()) {
-    auto offset = static_cast<off_t>(sent - head.size());
-    return sendfile(sockfd(), body_file, &offset, head.size() + body.size() - sent);
-  }
-  body = from_file ? "" : body.substr(sent - std::min(sent, head.size()));
-  head.remove_prefix(std::min(sent, head.size()));
+ssize_t ClientSocket::send_some(std::string_view head, std::string_view body, size_t sent,
+                                const Descriptor *body_file) {
+  const size_t sent_of_body = sent - std::min(sent, head.size());
+  head.remove_prefix(sent - sent_of_body);
+  body.remove_prefix(sent_of_body);
+  if (body_file != nullptr && !body.empty())
+    return system::send_with_file(sockfd(), head, *body_file, sent_of_body, body.size());
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): sendmsg() only reads.
   const auto part = [](std::string_view text) { return iovec{const_cast<char *>(text.data()), text.size()}; };
   std::array parts = {part(head), part(body)};
   const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-  return sendmsg(sockfd(), &message, MSG_NOSIGNAL | (from_file ? MSG_MORE : 0));
+  return sendmsg(sockfd(), &message, 0);
 }
 
-void ClientSocket::answer(std::string_view head, std::string_view body, int body_file, Then then) {
+void ClientSocket::answer(std::string_view head, std::string_view body, const Descriptor *body_file, Then then) {
   const Clock::time_point start = Clock::now();
   waiting_since_.store(start, std::memory_order_relaxed);
   request_bytes_ = 0;

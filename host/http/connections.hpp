@@ -29,8 +29,8 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   static ClientSocket &serving() { return *on_this_thread; }
 
   enum class Then : uint8_t { go_on, hang_up };
-  /// `body_file`, unless it is -1, holds `body` too, and the kernel sends from it without copying.
-  void answer(std::string_view head, std::string_view body, int body_file, Then then);
+  /// `body_file`, unless it is null, holds `body` too, and the kernel sends from it without copying.
+  void answer(std::string_view head, std::string_view body, const Descriptor *body_file, Then then);
 
   bool poll(const Poco::Timespan &wait, int mode) override;
   int receiveBytes(void *buffer, int length, int flags) override;
@@ -47,7 +47,7 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
  private:
   friend class Connections;
   bool fill();
-  ssize_t send_some(std::string_view head, std::string_view body, size_t sent, int body_file);
+  ssize_t send_some(std::string_view head, std::string_view body, size_t sent, const Descriptor *body_file);
   void refuse();
 
   static inline thread_local ClientSocket *on_this_thread = nullptr;

@@ -5,12 +5,12 @@
 #include <Poco/DateTimeParser.h>
 #include <Poco/DeflatingStream.h>
 #include <Poco/Net/HTTPResponse.h>
-#include <sys/mman.h>
 
 #include <sstream>
 
 #include "base/digest.hpp"
 #include "base/json_write.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "http/paths.hpp"
 #include "views/views.hpp"
@@ -31,8 +31,8 @@ std::string status_line(int status) { return concat("HTTP/1.1 ", status, ' ', re
 std::shared_ptr<Descriptor> file_with(std::string_view body) {
   // Below this, copying is cheaper than a second system call.
   if (body.size() < 16384) return nullptr;
-  auto file = std::make_shared<Descriptor>(memfd_create("card", MFD_CLOEXEC));
-  return write(file->get(), body.data(), body.size()) == std::ssize(body) ? file : nullptr;
+  Descriptor file = system::file_to_send(body);
+  return file ? std::make_shared<Descriptor>(std::move(file)) : nullptr;
 }
 
 Response with_body(int status, std::string_view lines, std::string body) {

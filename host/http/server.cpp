@@ -165,7 +165,7 @@ void CardServer::handle(net::HTTPServerRequest &request, ClientSocket &connectio
   thread_local std::string head;
   head.assign(response->head).append(closing_lines(keep_alive));
   connection.answer(head, request.getMethod() == "HEAD" ? std::string_view() : response->body,
-                    response->body_file ? response->body_file->get() : -1,
+                    response->body_file.get(),
                     asked.has_body || !well_formed ? ClientSocket::Then::hang_up : ClientSocket::Then::go_on);
 }
 

@@ -41,7 +41,7 @@ void EventStream::take_line(std::string_view line, const OnEvent &on_event) {
   if (value.starts_with(' ')) value.remove_prefix(1);
   if (field == "event") name_ = value;
   if (field == "id") open_id_ = value;
-  if (field == "retry") std::from_chars(value.begin(), value.end(), retry_ms_);
+  if (field == "retry") std::from_chars(value.data(), value.data() + value.size(), retry_ms_);
   if (field == "data") data_.append(value) += '\n';
   if (data_.size() > limits::connector_message_bytes) {
     throw Error("an event is larger than the limit of ", size_text(limits::connector_message_bytes));

@@ -2,11 +2,12 @@
 #include <Poco/Net/NetException.h>
 #include <Poco/Net/WebSocket.h>
 #include <poll.h>
-#include <sys/eventfd.h>
 
 #include <array>
 
+#include "base/files.hpp"
 #include "base/json_write.hpp"
+#include "base/pipe.hpp"
 #include "fault.hpp"
 #include "http_channel.hpp"
 
@@ -38,8 +39,8 @@ class WebSocketTransport final : public HttpChannel {
 
   void send(const JsonView &message) override {
     const std::scoped_lock lock(mutex_);
+    if (outbox_.empty()) write_all(has_mail_.write_end.get(), "!", "a pipe");
     outbox_.push_back(compact_json(message));
-    eventfd_write(has_mail_.get(), 1);
   }
 
  private:
@@ -52,7 +53,7 @@ class WebSocketTransport final : public HttpChannel {
     socket.setMaxPayloadSize(limits::connector_message_bytes);
     for (bool is_open = true; is_open;) {
       for (const std::string &text : take_mail()) socket.sendFrame(text.data(), static_cast<int>(text.size()));
-      std::array<pollfd, 2> waits = {{{socket.impl()->sockfd(), POLLIN, 0}, {has_mail_.get(), POLLIN, 0}}};
+      std::array<pollfd, 2> waits = {{{socket.impl()->sockfd(), POLLIN, 0}, {has_mail_.read_end.get(), POLLIN, 0}}};
       // Poco and TLS both read ahead, and poll() cannot see what they hold.
       if (socket.available() > 0 || (poll(waits.data(), waits.size(), -1) > 0 && waits[0].revents != 0))
         is_open = take_frame(socket);
@@ -61,8 +62,7 @@ class WebSocketTransport final : public HttpChannel {
 
   std::vector<std::string> take_mail() {
     const std::scoped_lock lock(mutex_);
-    eventfd_t count = 0;
-    eventfd_read(has_mail_.get(), &count);
+    if (!outbox_.empty()) read_up_to(has_mail_.read_end.get(), 1, "a pipe");
     return std::exchange(outbox_, {});
   }
 
@@ -86,7 +86,7 @@ class WebSocketTransport final : public HttpChannel {
 
   std::mutex mutex_;
   std::vector<std::string> outbox_;
-  Descriptor has_mail_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  Pipe has_mail_;        // holds one byte while the outbox has any
   std::string message_;  // its frames so far
 };
 

@@ -109,7 +109,7 @@ TEST_CASE("any profile gives a valid card with no secret that equals itself and 
   }
 }
 
-TEST_CASE("a FIFO or a link loop or a huge file gets a quick message under a memory cap", "[uninstrumented]") {
+TEST_CASE("a FIFO or a link loop or a huge file gets a quick message under a memory cap", "[uninstrumented][linux]") {
   const Input input = GENERATE(from_range(inputs()));
   const std::string kind = GENERATE("fifo", "loop", "huge");
   CAPTURE(input.file, input.config, kind);

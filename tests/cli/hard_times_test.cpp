@@ -99,7 +99,7 @@ TEST_CASE("a server follows a database link and an edit that keeps size and time
   CHECK(server.finish(SIGTERM).status == 0);
 }
 
-TEST_CASE("a server recovers by itself after a moment without descriptors", "[uninstrumented]") {
+TEST_CASE("a server recovers by itself after a moment without descriptors", "[uninstrumented][linux]") {
   const TestProfile profile;
   profile.add_skill("kept");
   profile.run({"agent-card", "publish", "on"});
@@ -158,7 +158,7 @@ TEST_CASE("a watcher outlasts a restore and does not bring back a profile that w
   CHECK(watcher.finish(SIGTERM).status == 0);
 }
 
-TEST_CASE("inputs that are small as text and large as values stay under 250 MB", "[uninstrumented]") {
+TEST_CASE("inputs that are small as text and large as values stay under 250 MB", "[uninstrumented][linux]") {
   const TestProfile profile;
   const std::string numbers = join(std::vector<std::string_view>(1'900'000, "1"), ",");
   const auto run_capped = [&](const std::string &command) {

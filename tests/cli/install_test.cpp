@@ -42,7 +42,8 @@ TEST_CASE("the work tree installs anywhere and a new plugin built against it rea
                            "examples", "host", "packaging", "plugins"})
     profile.copy_in(source_folder() / part, profile.root / "source" / part);
   succeed(profile,
-          "cmake -S source -B build -DCMAKE_BUILD_TYPE=None && cmake --build build --parallel $(nproc)\n"
+          "cmake -S source -B build -DCMAKE_BUILD_TYPE=None && cmake --build build --parallel $(getconf "
+          "_NPROCESSORS_ONLN)\n"
           "cmake --install build --prefix first && rm -rf build source && mv first moved");
   profile.environment["PATH"].insert(0, concat(profile.root, "/moved/bin:"));
   succeed(profile,
@@ -56,7 +57,7 @@ TEST_CASE("the work tree installs anywhere and a new plugin built against it rea
   CHECK(eventually([&] { return contains(request(port).body, "Hello from greeter"); }));
 }
 
-TEST_CASE("the packages hold a product that runs", "[uninstrumented]") {
+TEST_CASE("the packages hold a product that runs", "[uninstrumented][linux]") {
   const Workshop profile;
   profile.add_skill("packaged");
   succeed(profile,

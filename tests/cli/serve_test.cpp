@@ -189,7 +189,7 @@ TEST_CASE("a busy port is an error also when another cowork-host has it") {
   CHECK_THAT(second.errors, says("it is in use"));
 }
 
-TEST_CASE("stalled connections starve nobody and do not delay the stop", "[uninstrumented]") {
+TEST_CASE("stalled connections starve nobody and do not delay the stop", "[uninstrumented][linux]") {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
@@ -244,7 +244,7 @@ TEST_CASE("a bad request is refused and never disturbs the next", "[threads]") {
   CHECK(server.finish(SIGTERM).status == 0);
 }
 
-TEST_CASE("under load and edits every answer is a whole card", "[threads]") {
+TEST_CASE("under load and edits every answer is a whole card", "[threads][linux]") {
   const Published profile;
   const CoworkDatabase database(profile);
   Server server(profile);

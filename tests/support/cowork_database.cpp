@@ -60,9 +60,10 @@ std::string sealed(std::string_view text, bool newer) {
 
 }  // namespace
 
-std::string os_crypt(std::string_view text, bool has_keyring) {
-  const std::string key = key_from(has_keyring ? keyring_password : "peanuts", "saltysalt", 1, EVP_sha1());
-  return to_base64((has_keyring ? "v11" : "v10") +
+std::string os_crypt(std::string_view text, Seal seal) {
+  const std::string key = key_from(seal == Seal::no_keyring ? "peanuts" : keyring_password, "saltysalt",
+                                   seal == Seal::mac_keychain ? 1003 : 1, EVP_sha1());
+  return to_base64((seal == Seal::keychain ? "v11" : "v10") +
                    encrypt(EVP_aes_128_cbc(), key, std::string(16, ' '), text).ciphertext);
 }
 
@@ -92,7 +93,8 @@ void CoworkDatabase::execute(const std::string &sql) const {
 
 void CoworkDatabase::set(std::string_view category, std::string_view json, Seal seal) const {
   std::string stored(json);
-  if (seal == Seal::keychain || seal == Seal::no_keyring) stored = "os:" + os_crypt(json, seal == Seal::keychain);
+  if (seal == Seal::keychain || seal == Seal::no_keyring || seal == Seal::mac_keychain)
+    stored = "os:" + os_crypt(json, seal);
   if (seal == Seal::app || seal == Seal::app2) stored = sealed(json, seal == Seal::app2);
   if (seal == Seal::data_key) {
     set_stored("__safe_storage_data_key__", "key:" + os_crypt(sha256_hex("data key")), "");

@@ -8,11 +8,11 @@ struct sqlite3;
 
 namespace cowork::test {
 
-enum class Seal : uint8_t { none, app, app2, keychain, no_keyring, data_key };
+enum class Seal : uint8_t { none, app, app2, keychain, no_keyring, mac_keychain, data_key };
 
 inline constexpr std::string_view keyring_password = "cGFzc3dvcmQgb2YgYSB0ZXN0";
-/// As base64 of Chromium's OSCrypt on Linux.
-std::string os_crypt(std::string_view text, bool has_keyring = true);
+/// As base64 of Chromium's OSCrypt.
+std::string os_crypt(std::string_view text, Seal seal = Seal::keychain);
 
 /// Writes a profile's database as CoWork does, in WAL mode. It stays open, as under a running CoWork.
 class CoworkDatabase {

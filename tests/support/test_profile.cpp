@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <csignal>
-#include <fstream>
 #include <thread>
 
 #include "base/files.hpp"
@@ -16,13 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A zombie counts as ended: in a container, nobody may be there to reap an orphan.
-std::optional<pid_t> group_of_living(const Path &process) {
-  std::string line;
-  std::getline(std::ifstream(process / "stat"), line);
-  if (line.empty()) return std::nullopt;
-  const auto fields = split(std::string_view(line).substr(line.rfind(')') + 2), ' ');
-  return fields[0] == "Z" ? std::nullopt : std::optional(std::stoi(std::string(fields[2])));
+/// Whether a process has `id` in this column of ps. A zombie counts as ended: in a container, nobody may be there to
+/// reap an orphan.
+bool lives_with(std::string_view column, pid_t id) {
+  const Run listing =
+      Running({.program = "/bin/ps", .args = {"-A", "-o", concat(column, '='), "-o", "stat="}}).finish();
+  return std::ranges::any_of(split(listing.out, '\n'), [&](std::string_view line) {
+    return trim(line).starts_with(concat(id, ' ')) && !contains(line, "Z");
+  });
 }
 
 Args joined(Args first, const Args &second) {
@@ -58,14 +59,8 @@ bool eventually(const std::function<bool()> &condition, Clock::duration patience
   return false;
 }
 
-bool is_running(pid_t pid) { return group_of_living(concat("/proc/", pid)).has_value(); }
-
-bool group_is_running(pid_t group) {
-  for (const auto &entry : fs::directory_iterator("/proc")) {
-    if (std::isdigit(entry.path().filename().native()[0]) != 0 && group_of_living(entry.path()) == group) return true;
-  }
-  return false;
-}
+bool is_running(pid_t pid) { return lives_with("pid", pid); }
+bool group_is_running(pid_t group) { return lives_with("pgid", group); }
 
 Json Run::json() const {
   return at_place(concat("exit ", status, ", stderr: ", errors, "stdout"), [&] { return parse_json(out); });
@@ -125,6 +120,7 @@ TestProfile::TestProfile() {
   environment = {{"HOME", home},
                  {"COWORK_USER_DATA_DIR", folder},
                  {"COWORK_HOST_ETC", root / "etc"},
+                 {"COWORK_HOST_MAC_ROOT", ""},
                  {"PATH", concat(program().parent_path(), ':', root, "/bin:/usr/bin:/bin")}};
 }
 

@@ -22,7 +22,7 @@ struct State {
   Path file;
   Json servers;
   Json project;  // its entry for this project's root
-  bool trusts_a_parent = false, has_api_key = false, refused_a_key = false;
+  bool trusts_a_parent = false, has_api_key = false, has_account = false, refused_a_key = false;
 };
 
 struct ClaudeCode : coding::Configuration {

@@ -1,5 +1,6 @@
 #include "../coding/hooks.hpp"
 #include "base/environment.hpp"
+#include "base/system.hpp"
 #include "claude_code.hpp"
 
 namespace cowork::claude_code {
@@ -45,7 +46,8 @@ bool add_sandbox(const ClaudeCode &claude, Known<Permissions> &known) {
   const auto has = [&](const std::string &program) {
     return find_program(claude["sandbox." + program + "Path"].text_or(program), claude.variable("PATH")).has_value();
   };
-  if (!has("bwrap") || !has("socat")) {
+  // A Mac comes with all that it needs.
+  if (!system::is_mac() && (!has("bwrap") || !has("socat"))) {
     const bool stops = claude["sandbox.failIfUnavailable"].is_true();
     known.lacks({concat("The sandbox is switched on, and a program that it needs is missing, so ",
                         stops ? "the agent does not start." : "commands run outside it.")},

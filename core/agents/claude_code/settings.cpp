@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/json_write.hpp"
+#include "base/system.hpp"
 #include "claude_code.hpp"
 #include "embedded/claude_code.hpp"
 
@@ -28,9 +29,8 @@ void read_settings(const ClaudeCode &claude, const FileReader &reader) {
   add(around.project / ".claude/settings.json", Scope::project);
   add(around.root / ".claude/settings.local.json", Scope::local);
   add(around.project / ".claude/settings.local.json", Scope::local);
-  add(around.etc / "claude-code/managed-settings.json", Scope::system);
-  for (const Path &file : reader.entries(around.etc / "claude-code/managed-settings.d", ".json"))
-    add(file, Scope::system);
+  add(claude.managed / "managed-settings.json", Scope::system);
+  for (const Path &file : reader.entries(claude.managed / "managed-settings.d", ".json")) add(file, Scope::system);
 }
 
 void add_subagents(ClaudeCode &claude, const Path &folder, const FileReader &reader, int depth = 0) {
@@ -77,7 +77,9 @@ logs::Places ClaudeCode::log_places(const coding::Surroundings &around) {
 ClaudeCode::ClaudeCode(const Path &project, const Watch &watch) : Configuration(project, "Claude Code", watch) {
   const FileReader reader(*this, watch);
   folder = own_folder(around);
+  managed = coding::managed_folder("claude-code", "ClaudeCode");
   read_settings(*this, reader);
+  reader.note_managed_preferences("com.anthropic.claudecode");
   try {
     watch(state_file(around));
     state = read_state(state_file(around), around);
@@ -87,7 +89,8 @@ ClaudeCode::ClaudeCode(const Path &project, const Watch &watch) : Configuration(
   }
   is_trusted_exactly = state.project["hasTrustDialogAccepted"].is_true();
   is_trusted = is_trusted_exactly || (!around.is_in_git && state.trusts_a_parent);
-  has_stored_login = reader.exists(folder / ".credentials.json");
+  // On a Mac the login itself is in the keychain.
+  has_stored_login = reader.exists(folder / ".credentials.json") || (system::is_mac() && state.has_account);
 
   // We cannot be sure that it rejects what JSON does not allow here, and a server must not pass unseen.
   const auto leniently = [](std::string_view text) { return parse_json(text, {JsonSyntax::with_comments}); };
@@ -95,7 +98,7 @@ ClaudeCode::ClaudeCode(const Path &project, const Watch &watch) : Configuration(
     if (auto file = reader.file(place / ".mcp.json", Scope::project, leniently))
       server_files.push_back(std::move(*file));
   }
-  if (auto file = reader.file(around.etc / "claude-code/managed-mcp.json", Scope::system, leniently))
+  if (auto file = reader.file(managed / "managed-mcp.json", Scope::system, leniently))
     server_files.push_back(std::move(*file));
 
   plugins = read_plugins(*this, reader);

@@ -86,7 +86,7 @@ Known<std::vector<SkillSource>> ClaudeCode::skill_sources() const {
       if (place / ".claude" != folder) add("project", place / ".claude");
     }
     add("user", folder);
-    add("managed", around.etc / "claude-code/.claude");
+    add("managed", managed / ".claude");
   }
   return known;
 }

@@ -14,7 +14,7 @@ class Wanted {
 
   /// What the member at `keys` is to us; empty if nothing.
   [[nodiscard]] std::string_view role_of(Keys keys) const {
-    if (keys.size() == 1 && is_one_of(keys[0], {"mcpServers", "primaryApiKey"})) return keys[0];
+    if (keys.size() == 1 && is_one_of(keys[0], {"mcpServers", "primaryApiKey", "oauthAccount"})) return keys[0];
     if (keys.size() == 2 && keys[0] == "customApiKeyResponses" && keys[1] == "rejected") return keys[1];
     if (keys.size() != 3 || keys[0] != "projects") return {};
     if (keys[1] != around_.root.native()) return keys[2] == "hasTrustDialogAccepted" ? "parent" : "";
@@ -79,6 +79,7 @@ State read_state(const Path &file, const coding::Surroundings &around) {
       const std::string_view role = span.at(0).text();
       Json value = value_in(*opened, span, file);
       if (role == "primaryApiKey") state.has_api_key = value.is_string();
+      if (role == "oauthAccount") state.has_account = value.size() > 0;
       if (role == "rejected") state.refused_a_key = value.size() > 0;
       if (role == "parent") state.trusts_a_parent = state.trusts_a_parent || value.is_true();
       if (role == "project") state.project.set(span.at(1).text(), value);

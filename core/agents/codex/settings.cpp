@@ -86,8 +86,8 @@ std::vector<Plugin> read_plugins(Codex &codex, const FileReader &reader) {
     if (table["enabled"].is_false() || codex["features.plugins"].is_false()) continue;
     const std::string name = clip(id.substr(0, id.rfind('@')), 60);
     const auto versions = reader.entries(codex.folder / "plugins/cache" / id.substr(id.rfind('@') + 1) / name);
-    const auto highest = std::ranges::max_element(
-        versions, [](const Path &a, const Path &b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+    const auto highest = std::ranges::max_element(versions, is_lower_version,
+                                                  [](const Path &folder) { return folder.filename().string(); });
     Json manifest = highest == versions.end() ? Json() : reader.values(*highest / ".codex-plugin/plugin.json");
     if (manifest.is_null()) {
       codex.findings.lacks({"This plugin is switched on and not installed. Once it is, it may bring tools.", name},
@@ -123,8 +123,10 @@ logs::Places Codex::log_places(const coding::Surroundings &around) {
 Codex::Codex(const Path &project, const Watch &watch) : Configuration(project, "Codex", watch) {
   const FileReader reader(*this, watch);
   folder = own_folder(around);
-  add_config(*this, around.etc / "codex/config.toml", Scope::defaults, reader);
-  add_beside(*this, around.etc / "codex", Scope::system, reader);
+  managed = coding::managed_folder("codex");
+  reader.note_managed_preferences("com.openai.codex");
+  add_config(*this, managed / "config.toml", Scope::defaults, reader);
+  add_beside(*this, managed, Scope::system, reader);
   add_config(*this, folder / "config.toml", Scope::user, reader);
   add_beside(*this, folder, Scope::user, reader);
 
@@ -142,9 +144,9 @@ Codex::Codex(const Path &project, const Watch &watch) : Configuration(project, "
       trust_adds_more = (!is_trusted && reader.exists(own / file)) || trust_adds_more;
   }
   if (trust_adds_more) note_that_trust_adds_more();
-  add_config(*this, around.etc / "codex/managed_config.toml", Scope::system, reader);
+  add_config(*this, managed / "managed_config.toml", Scope::system, reader);
   const auto toml = [](std::string_view text) { return parse_toml(text); };
-  requirements = reader.file(around.etc / "codex/requirements.toml", Scope::system, toml, FileReader::OnFault::stops)
+  requirements = reader.file(managed / "requirements.toml", Scope::system, toml, FileReader::OnFault::stops)
                      .value_or(SettingsFile());
   plugins = read_plugins(*this, reader);
   coding::warn_of_ignored_keys(facts(), *this);

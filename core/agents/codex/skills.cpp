@@ -65,7 +65,7 @@ Known<std::vector<SkillSource>> Codex::skill_sources() const {
   };
   add("user", folder / "skills");
   add("user", around.home / ".agents/skills");
-  add("managed", around.etc / "codex/skills");
+  add("managed", managed / "skills");
   // These load even where the project is not trusted.
   for (const Path &place : around.folders_in_root()) {
     add("project", place / ".codex/skills");

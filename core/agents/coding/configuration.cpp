@@ -2,7 +2,9 @@
 
 #include <ranges>
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/system.hpp"
 #include "base/unicode.hpp"
 
 namespace cowork::coding {
@@ -35,6 +37,18 @@ void Configuration::note_that_trust_adds_more() {
 
 void FileReader::cannot_read(const Problem &problem) const {
   configuration_.findings.lacks({"One of the agent's files could not be read, so it may have and do more."}, problem);
+}
+
+void FileReader::note_managed_preferences(std::string_view domain) const {
+  const auto root = system::mac_root();
+  if (!root) return;
+  const Path for_all = *root / "Library/Managed Preferences";
+  for (const Path &folder : {for_all, for_all / environment_variable("USER")}) {
+    const Path profile = folder / concat(domain, ".plist");
+    if (!exists(profile)) continue;
+    cannot_read(Problem(profile, ": settings from device management are not read", Remedy("see them with plutil -p")));
+    return;
+  }
 }
 
 std::optional<SettingsFile> FileReader::file(const Path &path, Scope scope, const Parse &parse,

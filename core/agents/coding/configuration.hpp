@@ -33,6 +33,7 @@ struct Configuration {
   Surroundings around;
   std::string_view name;
   Path folder;                        // of the user's own files
+  Path managed;                       // of an administrator's
   std::deque<SettingsFile> settings;  // a later one beats an earlier one
   bool is_trusted = false;
   bool is_trusted_exactly = false;             // and not through a folder above it, or a switch for all
@@ -71,6 +72,8 @@ class FileReader {
   [[nodiscard]] std::vector<Path> entries(const Path &folder, std::string_view extension = {}) const;
   [[nodiscard]] bool exists(const Path &path) const;
   void cannot_read(const Problem &problem) const;
+  /// A Mac's device management can set an agent's settings, in a form that is not read here.
+  void note_managed_preferences(std::string_view domain) const;
 
  private:
   Configuration &configuration_;

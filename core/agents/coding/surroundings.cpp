@@ -2,14 +2,14 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/system.hpp"
 
 namespace cowork::coding {
 
 Surroundings::Surroundings(const Path &project_folder, const Watch &watch)
     : project(real_path(project_folder)),
       // No file can be below this, so with no HOME the user has none.
-      home(home_folder().empty() ? "/dev/null" : real_path(home_folder())),
-      etc(system_settings_folder()) {
+      home(home_folder().empty() ? "/dev/null" : real_path(home_folder())) {
   const auto found = git_root(project);
   root = found.value_or(project);
   is_in_git = found.has_value();
@@ -36,9 +36,12 @@ Path Surroundings::moved_by(const std::string &variable, const Path &otherwise) 
   return named.empty() ? otherwise : real_path(resolve_path(named, project));
 }
 
-Path system_settings_folder() {
-  const std::string named = environment_variable("COWORK_HOST_ETC");
-  return named.empty() ? "/etc" : resolve_path(named, {});
+Path managed_folder(std::string_view name_in_etc, std::string_view name_on_a_mac) {
+  if (const std::string named = environment_variable("COWORK_HOST_ETC"); !named.empty())
+    return resolve_path(named, {}) / name_in_etc;
+  const auto mac = system::mac_root();
+  if (mac && !name_on_a_mac.empty()) return *mac / "Library/Application Support" / name_on_a_mac;
+  return mac.value_or("/") / "etc" / name_in_etc;
 }
 
 }  // namespace cowork::coding

@@ -15,7 +15,6 @@ struct Surroundings {
   Path root;  // the git root, or else the project
   bool is_in_git = false;
   Path home;
-  Path etc;
 
   /// From the root down to the project.
   [[nodiscard]] std::vector<Path> folders_in_root() const;
@@ -25,7 +24,8 @@ struct Surroundings {
   [[nodiscard]] Path moved_by(const std::string &variable, const Path &otherwise) const;
 };
 
-/// /etc, or the stand-in that COWORK_HOST_ETC names.
-Path system_settings_folder();
+/// Where an administrator keeps an agent's settings: in /etc, or, given a name for it, in a Mac's Application Support.
+/// COWORK_HOST_ETC names a stand-in for both.
+Path managed_folder(std::string_view name_in_etc, std::string_view name_on_a_mac = {});
 
 }  // namespace cowork::coding

@@ -5,6 +5,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
+#include "base/system.hpp"
 #include "locate.hpp"
 #include "setup/cache.hpp"
 
@@ -56,6 +57,32 @@ std::string version_in_asar(const Path &archive, const Watch &watch) {
   }
 }
 
+/// Empty unless this is a Mac that has the app.
+Path app_bundle(const Watch &watch) {
+  const auto root = system::mac_root();
+  if (!root) return {};
+  for (const Path &top : {*root, home_folder()}) {
+    Path bundle = top / "Applications/CoWork OS.app";
+    if (top.empty()) continue;
+    watch(bundle);
+    if (is_folder(bundle)) return bundle;
+  }
+  return {};
+}
+
+/// The npm package that `cowork` on PATH belongs to. Empty if there is none.
+Path package_on_path(const Watch &watch) {
+  const auto program = find_program("cowork", environment_variable("PATH"));
+  if (!program) return {};
+  std::error_code ignored;
+  for (Path folder = std::filesystem::canonical(*program, ignored).parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const Json package = package_of(folder, watch);
+    if (package["name"].text() == "cowork-os") return folder;
+  }
+  return {};
+}
+
 }  // namespace
 
 Installation Installation::at(const Path &folder, std::string version, const Watch &watch) {
@@ -79,22 +106,15 @@ Installation find_installation(const GlobalOptions &options, const Config &confi
   if (const auto written = config["cowork"]["install_dir"].text(); !written.empty())
     named = resolve_path(written, config.file.parent_path());
   if (const auto given = options.value("cowork-dir"); !given.empty()) named = resolve_path(given, {});
-  if (!named.empty()) {
-    if (!is_folder(named)) throw Error(named, ": no such folder", Remedy("check --cowork-dir or [cowork] install_dir"));
-    auto installation = Installation::at(usable(named), package_of(named, watch)["version"].string(), watch);
-    if (installation.is_packaged()) installation.version = version_in_asar(installation.resources / "app.asar", watch);
-    return installation;
-  }
-  const auto program = find_program("cowork", environment_variable("PATH"));
-  if (!program) return {};
-  std::error_code ignored;
-  for (Path folder = std::filesystem::canonical(*program, ignored).parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    const Json package = package_of(folder, watch);
-    if (package["name"].text() == "cowork-os")
-      return Installation::at(usable(folder), package["version"].string(), watch);
-  }
-  return {};
+  if (!named.empty() && !is_folder(named))
+    throw Error(named, ": no such folder", Remedy("check --cowork-dir or [cowork] install_dir"));
+
+  Path folder = named.empty() ? app_bundle(watch) : named;
+  if (folder.empty()) folder = package_on_path(watch);
+  if (folder.empty()) return {};
+  auto installation = Installation::at(usable(folder), package_of(folder, watch)["version"].string(), watch);
+  if (installation.is_packaged()) installation.version = version_in_asar(installation.resources / "app.asar", watch);
+  return installation;
 }
 
 }  // namespace cowork::cowork_os

@@ -6,6 +6,7 @@
 #include "base/clock.hpp"
 #include "base/own_files.hpp"
 #include "keyring/module.hpp"
+#include "mac_keychain.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -40,6 +41,7 @@ auto &keyring_module() {
 }  // namespace
 
 std::string keychain_password() {
+  if (const auto root = system::mac_root()) return mac_keychain_password(*root);
   static std::mutex mutex;
   static Problem last_failure;
   static Clock::time_point next_try;

@@ -4,7 +4,7 @@
 
 namespace cowork::cowork_os {
 
-/// CoWork's password in the system's keychain. It never prompts, takes under 2 s, and throws if it gets none.
+/// CoWork's password in the system's keychain. Throws if it gets none. On Linux it never prompts, and takes under 2 s.
 /// The caller must not keep it.
 std::string keychain_password();
 

@@ -13,8 +13,7 @@ namespace cowork::cowork_os {
 
 std::vector<Path> default_roots() {
   std::vector<Path> roots;
-  if (const Path config = xdg_folder("XDG_CONFIG_HOME", ".config"); !config.empty())
-    roots.push_back(config / "cowork-os");
+  if (const Path apps = app_data_folder(); !apps.empty()) roots.push_back(apps / "cowork-os");
   if (const Path home = home_folder(); !home.empty()) roots.push_back(home / ".cowork");
   return roots;
 }

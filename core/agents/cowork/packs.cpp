@@ -5,6 +5,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
+#include "base/system.hpp"
 #include "base/unicode.hpp"
 
 namespace cowork::cowork_os {
@@ -79,7 +80,8 @@ void check_manifest(JsonView manifest) {
 }
 
 std::string_view why_not_for(const Installation &installation, JsonView manifest) {
-  if (const JsonView systems = manifest["platform"]["os"]; systems.size() > 0 && !systems.lists("linux"))
+  const JsonView systems = manifest["platform"]["os"];
+  if (systems.size() > 0 && !systems.lists(system::is_mac() ? "darwin" : "linux"))
     return "the pack is for another operating system";
   // A packaged app cannot find its own version, and takes this one.
   const std::string_view release = installation.is_packaged() ? "0.3.0" : std::string_view(installation.version);

@@ -1,5 +1,6 @@
 #include "../coding/hooks.hpp"
 #include "base/environment.hpp"
+#include "base/system.hpp"
 #include "gemini_cli.hpp"
 
 namespace cowork::gemini_cli {
@@ -81,7 +82,9 @@ Sandbox sandbox_of(const GeminiCli &gemini, Known<Permissions> &known) {
     return find_program(program, environment_variable("PATH")).has_value();
   };
   const bool takes_any = is_one_of(kind, {"1", "true"});
-  if (takes_any ? !has("docker") && !has("podman") : !has(kind)) {
+  // On a Mac it takes sandbox-exec, which is always there, in place of bwrap too.
+  const bool is_built_in = system::is_mac() && (takes_any || is_one_of(kind, {"bwrap", "sandbox-exec"}));
+  if (!is_built_in && (takes_any ? !has("docker") && !has("podman") : !has(kind))) {
     known.lacks({"The sandbox is switched on, and the program that it needs is missing."},
                 Problem("Gemini CLI's sandbox needs ", takes_any ? "docker or podman" : kind,
                         Remedy("install it, or switch the sandbox off"), MayPass()));

@@ -114,7 +114,7 @@ std::vector<Policy> read_policies(GeminiCli &gemini, const FileReader &reader) {
   const auto named = gemini.all_of("policyPaths");
   if (named.empty()) add_files(gemini.folder / "policies", user_tier, reader, policies);
   add_named(named, user_tier);
-  add_files(gemini.around.etc / "gemini-cli/policies", admin_tier, reader, policies);
+  add_files(gemini.managed / "policies", admin_tier, reader, policies);
   add_named(gemini.all_of("adminPolicyPaths"), admin_tier);
 
   for (const SettingsFile &file : gemini.settings) {

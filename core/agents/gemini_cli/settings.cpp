@@ -154,10 +154,11 @@ GeminiCli::GeminiCli(const Path &project, const Watch &watch)
     : Configuration(project, "Gemini CLI", watch), home(own_home(around)) {
   const FileReader reader(*this, watch);
   folder = home / ".gemini";
+  managed = coding::managed_folder("gemini-cli", "GeminiCli");
   const auto add = [&](const Path &path, Scope scope) {
     reader.add_settings(path, scope, parse_settings, FileReader::OnFault::stops);
   };
-  const Path system_file = around.moved_by("GEMINI_CLI_SYSTEM_SETTINGS_PATH", around.etc / "gemini-cli/settings.json");
+  const Path system_file = around.moved_by("GEMINI_CLI_SYSTEM_SETTINGS_PATH", managed / "settings.json");
   add(around.moved_by("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", system_file.parent_path() / "system-defaults.json"),
       Scope::defaults);
   add(folder / "settings.json", Scope::user);

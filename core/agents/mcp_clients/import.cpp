@@ -5,6 +5,7 @@
 #include "agents/mcp_import.hpp"
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "client.hpp"
 
@@ -77,7 +78,8 @@ std::vector<std::pair<std::string, Path>> usual_client_files() {
   if (home_folder().empty()) return files;
   for (const JsonView client : clients().items()) {
     for (const JsonView usual : client["usual"].items())
-      files.emplace_back(client["name"].text(), resolve_path(usual.text(), {}));
+      files.emplace_back(client["name"].text(),
+                         resolve_path(replace_all(usual.text(), "APPS", app_data_folder().native()), {}));
   }
   return files;
 }

@@ -4,16 +4,32 @@
 #include <Poco/Net/SSLException.h>
 #include <Poco/Net/SSLManager.h>
 #include <Poco/Net/SecureStreamSocket.h>
+#include <openssl/x509.h>
+#include <unistd.h>
+
+#include <cstdlib>
 
 namespace {
 
 namespace net = Poco::Net;
+
+/// OpenSSL looks where it was built to look, and a copy that came with us was built on another system.
+std::string system_authorities() {
+  if (std::getenv(X509_get_default_cert_file_env()) != nullptr || access(X509_get_default_cert_file(), R_OK) == 0)
+    return {};
+  for (const char *bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                             "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (access(bundle, R_OK) == 0) return bundle;
+  }
+  return {};
+}
 
 net::Context::Ptr make_context() {
   net::Context::Params params;
   // Anything less than strict skips the host name check for local addresses.
   params.verificationMode = net::Context::VERIFY_STRICT;
   params.loadDefaultCAs = true;
+  params.caLocation = system_authorities();
   net::Context::Ptr context = new net::Context(net::Context::TLS_CLIENT_USE, params);
   context->requireMinimumProtocol(net::Context::PROTO_TLSV1_2);
   net::SSLManager::instance().initializeClient(nullptr, new net::RejectCertificateHandler(false), context);
