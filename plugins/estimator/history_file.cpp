@@ -114,7 +114,7 @@ void append_line(const Path &file, const std::string &line) {
       throw Error(file, ": cannot write it, and its last line is torn: ", errno_text());
     throw;
   }
-  if (fdatasync(log.get()) != 0) throw Error(file, ": cannot write it: ", errno_text());
+  if (fsync(log.get()) != 0) throw Error(file, ": cannot write it: ", errno_text());
 }
 
 }  // namespace cowork
