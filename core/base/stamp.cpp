@@ -54,7 +54,11 @@ Stamp stamp_from(const struct stat &status, bool is_sqlite_log) {
 
 }  // namespace
 
-bool FileFacts::is_young() const { return std::abs(now_epoch_ms() - changed_ns / 1'000'000) < settle_ms; }
+bool FileFacts::is_young() const {
+  // Some disks keep only whole or even seconds.
+  const int64_t tick_ms = changed_ns % 1'000'000'000 == 0 ? 2000 : 0;
+  return std::abs(now_epoch_ms() - changed_ns / 1'000'000) < settle_ms + tick_ms;
+}
 
 std::optional<FileFacts> facts_of(const char *path) {
   struct stat status{};

@@ -25,7 +25,7 @@ void LiveSection::renew_if_stale(const std::shared_ptr<const Setup> &setup, cons
   // Its file too, so that a mended plugin need not wait for its hanging predecessor.
   std::string inputs = concat(inputs_of(*setup, plugin), stamp_of(plugin.path.c_str()));
   const bool inputs_changed = inputs != inputs_;
-  const bool result_is_stale = !inputs_changed && !is_running() && latest_->stale();
+  const bool result_is_stale = !inputs_changed && !is_running() && latest_is_stale();
   if (!inputs_changed && !result_is_stale) return;
 
   abandon();
@@ -36,10 +36,16 @@ void LiveSection::renew_if_stale(const std::shared_ptr<const Setup> &setup, cons
   inputs_ = std::move(inputs);
 }
 
+bool LiveSection::latest_is_stale() {
+  if (!follower_) follower_.emplace(latest_->rests_on);
+  return Clock::now() >= latest_->expires || follower_->changed();
+}
+
 bool LiveSection::collect(std::chrono::milliseconds patience) {
   if (!is_running() || running_.wait_for(patience) != std::future_status::ready) return false;
   // If the run threw, the next check must start another.
   std::string inputs = std::exchange(inputs_, {});
+  follower_.reset();
   latest_ = running_.get();
   inputs_ = std::move(inputs);
   return true;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "card/contribution.hpp"
+#include "card/follower.hpp"
 
 namespace cowork {
 
@@ -34,13 +35,16 @@ class LiveSection {
   [[nodiscard]] const std::shared_ptr<const Contribution> &latest() const { return latest_; }
 
  private:
+  [[nodiscard]] bool latest_is_stale();
+
   std::string inputs_;
   std::shared_ptr<const Contribution> latest_;
+  std::optional<Follower> follower_;  // of what latest_ rests on
   std::shared_ptr<std::atomic<bool>> abandoned_ = std::make_shared<std::atomic<bool>>();
   std::future<std::shared_ptr<const Contribution>> running_;
 };
 
-/// Keeps a card current. It checks what the contributors declared a few times a second, runs only
+/// Keeps a card current. A few times a second it asks whether what the contributors declared has changed, runs only
 /// the stale ones again, and puts out an edition as each finishes.
 class LiveCard {
  public:

@@ -1,5 +1,6 @@
 #include "plugins/library.hpp"
 
+#include <array>
 #include <boost/dll/shared_library.hpp>
 #include <cowork/plugin.hpp>
 #include <list>
@@ -73,16 +74,36 @@ void on_progress(cowork_call *call, uint32_t done, uint32_t total, cowork_text l
 
 int32_t on_cancelled(cowork_call *call) noexcept { return HostCall::of(call).services->cancelled() ? 1 : 0; }
 
+/// The loader's own words, which only what() has, between Boost's.
+std::string_view loaders_words(const std::system_error &error, const Path &file) {
+  std::string_view words = error.what();
+  words = words.substr(0, words.rfind("): "));
+  for (const std::string &lead : {std::string("(dlerror"), std::string(": "), concat(file, ": ")}) {
+    if (const size_t at = words.find(lead); at != std::string_view::npos) words.remove_prefix(at + lead.size());
+  }
+  return words;
+}
+
+std::string_view remedy_for(std::string_view loaders_words) {
+  constexpr auto remedies = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"undefined symbol", "link it with the library that has that symbol"},
+      {"not found (required by", "build it on this system"},
+      {"cannot open shared object", "install that library, or build the plugin for this machine"},
+      {"failed to map", "move it to a disk that allows programs to run"},
+  });
+  for (const auto &[sign, remedy] : remedies) {
+    if (contains(loaders_words, sign)) return remedy;
+  }
+  return "it must be a whole shared object for this machine, so copy it again, or build it with -shared";
+}
+
 boost::dll::shared_library open_library(const Path &file) {
   try {
     // By default a missing symbol would go unnoticed until it is called.
     return boost::dll::shared_library(file, boost::dll::load_mode::rtld_now);
   } catch (const std::system_error &error) {
-    // Only what() has the loader's own words, between Boost's.
-    std::string_view cause = error.what();
-    cause = cause.substr(0, cause.rfind("): "));
-    if (const size_t start = cause.find("dlerror: "); start != std::string_view::npos) cause.remove_prefix(start + 9);
-    throw Error("it cannot be loaded (", cause, ")", Remedy("copy or build it again"));
+    const std::string_view cause = loaders_words(error, file);
+    throw Error("it cannot be loaded (", cause, ")", Remedy(remedy_for(cause)));
   }
 }
 

@@ -25,7 +25,6 @@ struct Outcome {
   void record(Event event);
   void fail(std::string reason, std::string detail);
   void expire_in(double seconds) { expires = std::min(expires, deadline_in(seconds)); }
-  [[nodiscard]] bool stale() const { return Clock::now() >= expires || rests_on.changed(); }
 
  private:
   void add(const Report &report);

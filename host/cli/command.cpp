@@ -30,6 +30,11 @@ std::vector<std::string> Command::argument_choices() const {
   return {choices.begin(), choices.end()};
 }
 
+std::vector<Command> commands_about(const Topic &topic, std::vector<Command> table) {
+  std::erase_if(table, [&](const Command &command) { return command.topic != topic.id; });
+  return table;
+}
+
 const std::vector<Option> &global_options() {
   static const std::vector<Option> options = each_of(global_option_table, [](const GlobalOption &row) {
     return Option{.name = std::string(row.name),

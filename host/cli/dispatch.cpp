@@ -99,7 +99,7 @@ int dispatch(const std::vector<std::string> &line) {
 
   const auto &words = common.words;
   if (words.empty()) {
-    console::print(overview_help(table));
+    console::print(common.has("help") ? overview_help(table) : short_help(table));
     return common.has("help") ? exit_done : exit_cannot_run;
   }
   const auto group = commands_under(words.front(), table);

@@ -98,6 +98,7 @@ int run_command(const PluginMethod &method, bool background, const Invocation &i
 
 Command command_from(JsonView row) {
   Command command{.words = row["words"].strings(),
+                  .topic = row["topic"].string(),
                   .arguments = row["arguments"].string(),
                   .help = row["help"].string(),
                   .details = row["details"].string(),

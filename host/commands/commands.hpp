@@ -23,6 +23,7 @@ int review_change(const Invocation &invocation);
 int serve(const Invocation &invocation);
 int list_plugins(const Invocation &invocation);
 int check_plugin(const Invocation &invocation);
+int install_plugin(const Invocation &invocation);
 int new_plugin(const Invocation &invocation);
 int doctor(const Invocation &invocation);
 int print_completion(const Invocation &invocation);

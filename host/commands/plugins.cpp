@@ -32,6 +32,12 @@ std::shared_ptr<const Contribution> contribute_beside_bundled(const Setup &setup
   return settle_claims(std::move(parts)).back();
 }
 
+PluginFile named_plugin(const Invocation &invocation) {
+  PluginFile plugin = PluginFile::at(resolve_path(invocation.args.front(), {}), PluginOrigin::plugin_dir);
+  if (!is_present(plugin.path)) throw Error(plugin.path, ": no such file", Remedy("give the plugin's .so file"));
+  return plugin;
+}
+
 }  // namespace
 
 int list_plugins(const Invocation &invocation) {
@@ -67,9 +73,8 @@ int list_plugins(const Invocation &invocation) {
 }
 
 int check_plugin(const Invocation &invocation) {
-  const PluginFile plugin = PluginFile::at(resolve_path(invocation.args.front(), {}), PluginOrigin::plugin_dir);
+  const PluginFile plugin = named_plugin(invocation);
   const auto setup = std::make_shared<const Setup>(load_setup(invocation.global, unwatched, plugin.id));
-  if (!is_present(plugin.path)) throw Error(plugin.path, ": no such file", Remedy("give the plugin's .so file"));
   const auto part = contribute_beside_bundled(*setup, plugin);
   end_if_stopped();
   console::report(part->reports);
@@ -90,6 +95,30 @@ int check_plugin(const Invocation &invocation) {
                                       : concat(plugin.id, ' ', part->description.version(), " is sound, with ", section,
                                                '\n', part->section().empty() ? "" : pretty_json(part->reply)));
   return part->failure || table.size() < with_all_commands ? exit_said_no : exit_done;
+}
+
+int install_plugin(const Invocation &invocation) {
+  const PluginFile plugin = named_plugin(invocation);
+  if (plugin.path.extension() != ".so" || plugin.id.starts_with('.'))
+    throw Error(plugin.path, ": the host would not see a file of that name", Remedy("rename it to NAME.so"));
+  const Setup setup = load_setup(invocation.global, unwatched, plugin.id);
+  const Path &folder = setup.places.plugins_dir;
+  if (folder.empty()) {
+    throw Error(
+        "there is no profile to install it in",
+        Remedy("name one with --user-data-dir or --agent, or give its folder to each command with --plugin-dir"));
+  }
+  if (belongs_to_another_user(folder)) throw Error(folder, " is another user's", Remedy("run this as that user"));
+  const auto part = contribute_beside_bundled(setup, plugin);
+  end_if_stopped();
+  if (part->failure) {
+    console::say(concat(plugin.id, " was not installed: ", part->failure->detail));
+    return exit_said_no;
+  }
+  const Path installed = folder / plugin.path.filename();
+  write_file_atomically(installed, read_file(plugin.path, SIZE_MAX).value_or(""), WriteMode::replace);
+  console::print(concat("Installed ", installed, '\n'));
+  return exit_done;
 }
 
 int new_plugin(const Invocation &invocation) {
@@ -113,7 +142,7 @@ int new_plugin(const Invocation &invocation) {
   console::print(concat("Wrote ", name, "/. To build it and try it:\n\n  cmake -S ", name, " -B ", name,
                         "/build -DCMAKE_PREFIX_PATH=", shell_word(install_prefix().native()), "\n  cmake --build ",
                         name, "/build\n  cowork-host plugins check ", name, "/build/", name,
-                        ".so\n\nThen copy that file into cowork-host/plugins/ in your profile.\n"));
+                        ".so\n\nThen give that file to `cowork-host plugins install`.\n"));
   return exit_done;
 }
 

@@ -45,7 +45,7 @@ std::string completion_table() {
     add_options(key, global_options());
     add_options(key, command.own_options());
     for (const std::string &choice : command.argument_choices()) next[key].insert(choice);
-    if (is_one_of(split(command.arguments, ' ').front(), {"SOURCE", "OLD", "FILE"})) next[key].insert("@");
+    if (command.takes_cards || command.arguments == "FILE") next[key].insert("@");
   }
   std::string table;
   for (const auto &[key, words] : next) table += concat(key, ':', join(words, " "), '\n');
@@ -63,6 +63,13 @@ std::string roff_options(const std::vector<Option> &options) {
   return text;
 }
 
+std::string roff_command(const Command &command) {
+  std::string text =
+      concat(".SS ", roff(command.synopsis()), '\n', roff(trim(concat(command.help, ". ", command.details))), '\n');
+  if (command.formats.size() > 1) text += concat("Formats: ", join(command.formats, ", "), ".\n");
+  return text + roff_options(command.options);
+}
+
 }  // namespace
 
 int print_completion(const Invocation &invocation) {
@@ -74,9 +81,10 @@ int print_completion(const Invocation &invocation) {
 
 int print_manual(const Invocation & /*invocation*/) {
   std::string commands;
-  for (const Command &command : shipped_commands()) {
-    commands += concat(".SS ", roff(command.synopsis()), '\n', roff(trim(concat(command.help, ". ", command.details))),
-                       '\n', roff_options(command.own_options()));
+  const auto table = shipped_commands();
+  for (const Topic &topic : topics) {
+    const auto about = commands_about(topic, table);
+    if (!about.empty()) commands += concat(".SH ", topic.heading, '\n', join(each_of(about, roff_command), ""));
   }
   std::string variables;
   for (const GlobalOption &option : global_option_table) {

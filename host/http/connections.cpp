@@ -69,8 +69,26 @@ bool ClientSocket::fill() {
   return count > 0;
 }
 
-// Poco asks this between requests. Reading at once saves the poll; the socket's timeout bounds it.
-bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) { return !unread_.empty() || fill(); }
+void ClientSocket::on_repeat(std::function<void()> answer_again) {
+  // The bytes stand for this request only if they held all of it and no other.
+  const bool is_all_of_it = !std::exchange(answered_last_input_, true) && request_bytes_ == last_input_.size();
+  answer_again_ = is_all_of_it ? std::move(answer_again) : nullptr;
+}
+
+// Poco asks this between requests, once it holds no more input. Reading at once saves the poll; the socket's timeout
+// bounds it.
+bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) {
+  while (!unread_.empty() || fill()) {
+    if (!answer_again_ || unread_ != last_input_) {
+      last_input_ = unread_;
+      answered_last_input_ = false;
+      return true;
+    }
+    unread_ = {};
+    answer_again_();
+  }
+  return false;
+}
 
 int ClientSocket::receiveBytes(void *buffer, int length, int /*flags*/) {
   on_this_thread = this;

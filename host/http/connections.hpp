@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -32,6 +33,10 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   /// `body_file`, unless it is null, holds `body` too, and the kernel sends from it without copying.
   void answer(std::string_view head, std::string_view body, const Descriptor *body_file, Then then);
 
+  /// A client that polls sends the same bytes each time. While it does, `answer_again` stands in for Poco, whose
+  /// parsing costs more than all else. Call it before answer().
+  void on_repeat(std::function<void()> answer_again);
+
   bool poll(const Poco::Timespan &wait, int mode) override;
   int receiveBytes(void *buffer, int length, int flags) override;
   int sendBytes(const void *buffer, int length, int flags) override;
@@ -58,6 +63,9 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   std::atomic<Clock::time_point> waiting_since_ = Clock::now();
   Deadline request_deadline_ = Clock::now() + timeout;
   size_t request_bytes_ = 0;
+  std::string last_input_;  // what was there when Poco last waited for a request
+  bool answered_last_input_ = false;
+  std::function<void()> answer_again_;
 };
 
 /// Accepts connections, and sheds the one that has waited longest when there are too many.

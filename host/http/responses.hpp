@@ -24,7 +24,7 @@ const Response &error_page(int status);
 
 /// What a request asks of one document.
 struct Conditions {
-  std::string_view accept_encoding, if_match, if_unmodified_since, if_none_match, if_modified_since;
+  std::string accept_encoding, if_match, if_unmodified_since, if_none_match, if_modified_since;
 };
 
 /// One document in each form that it can be asked for.

@@ -77,32 +77,31 @@ bool is_host(std::string_view value) {
          (port.empty() || (port.starts_with(':') && port.find_first_not_of("0123456789", 1) == std::string_view::npos));
 }
 
-struct Asked {
-  std::string_view path;
-  Conditions conditions;
-  bool has_body = false;
-  bool is_from_a_browser = false;
-  int hosts = 0;  // a malformed one counts as two
-};
-
 Asked asked_in(const net::HTTPServerRequest &request) {
-  Asked asked;
-  auto &[path, conditions, has_body, is_from_a_browser, hosts] = asked;
+  Asked asked{.method = request.getMethod()};
+  Conditions &conditions = asked.conditions;
+  int hosts = 0;  // a malformed one counts as two
   for (const auto &[name, value] : request) {
     const auto is = [&header = name](std::string_view known) { return equals_ignoring_case(header, known); };
     if (is("Accept-Encoding")) conditions.accept_encoding = value;
-    if (is("Accept")) is_from_a_browser = contains(value, "text/html");
+    if (is("Accept")) asked.is_from_a_browser = contains(value, "text/html");
     if (is("Host")) hosts += is_host(value) ? 1 : 2;
     if (is("If-Match")) conditions.if_match = value;
     if (is("If-Unmodified-Since")) conditions.if_unmodified_since = value;
     if (is("If-None-Match")) conditions.if_none_match = value;
     if (is("If-Modified-Since")) conditions.if_modified_since = value;
-    if (is("Transfer-Encoding") || (is("Content-Length") && value != "0")) has_body = true;
+    if (is("Transfer-Encoding") || (is("Content-Length") && value != "0")) asked.has_body = true;
   }
   // The raw path: Poco::URI throws on some escapes and decodes others.
-  path = request.getURI();
+  std::string_view path = request.getURI();
   path = path.substr(0, path.find('?'));
   if (path.starts_with("http://")) path.remove_prefix(std::min(path.find('/', 7), path.size()));
+  asked.path = path;
+  asked.is_well_formed = request.getVersion() == net::HTTPMessage::HTTP_1_1
+                             ? hosts == 1
+                             : request.getVersion() == net::HTTPMessage::HTTP_1_0 && hosts <= 1;
+  // An unread body would be taken for the next request.
+  asked.keeps_alive = asked.is_well_formed && !asked.has_body && request.response().getKeepAlive();
   return asked;
 }
 
@@ -110,12 +109,12 @@ const Response &no_card(int status, const Asked &asked) {
   return asked.is_from_a_browser ? error_page(status) : error_response(status);
 }
 
-const Response &choose(const Site &site, std::string_view method, const Asked &asked) {
+const Response &choose(const Site &site, const Asked &asked) {
   if (site.resources.empty()) return no_card(503, asked);
   const auto resource = site.resources.find(asked.path);
   if (resource == site.resources.end()) return no_card(404, asked);
-  if (method == "OPTIONS" && site.preflight) return *site.preflight;
-  if (method != "GET" && method != "HEAD") return error_response(405);
+  if (asked.method == "OPTIONS" && site.preflight) return *site.preflight;
+  if (asked.method != "GET" && asked.method != "HEAD") return error_response(405);
   return asked.has_body ? error_response(413) : resource->second.response_to(asked.conditions);
 }
 
@@ -146,27 +145,25 @@ void CardServer::put(const Edition &edition) {
 
 void CardServer::handle(net::HTTPServerRequest &request, ClientSocket &connection) const {
   const Asked asked = asked_in(request);
+  if (!asked.keeps_alive) request.response().setKeepAlive(false);
+  connection.on_repeat([this, asked, &connection] { answer(asked, connection); });
+  answer(asked, connection);
+}
+
+void CardServer::answer(const Asked &asked, ClientSocket &connection) const {
   const auto current = site();
-  const bool well_formed = request.getVersion() == net::HTTPMessage::HTTP_1_1
-                               ? asked.hosts == 1
-                               : request.getVersion() == net::HTTPMessage::HTTP_1_0 && asked.hosts <= 1;
-  const Response *response = well_formed ? &no_card(404, asked) : &error_response(400);
+  const Response *response = asked.is_well_formed ? &no_card(404, asked) : &error_response(400);
   try {
-    if (well_formed && publishing_.is_on()) response = &choose(*current, request.getMethod(), asked);
+    if (asked.is_well_formed && publishing_.is_on()) response = &choose(*current, asked);
   } catch (const std::exception &) {
     // Poco would just drop the connection.
     response = &error_response(500);
   }
-  // An unread body would be taken for the next request.
-  const bool keep_alive = well_formed && !asked.has_body && request.response().getKeepAlive();
-  if (!keep_alive) request.response().setKeepAlive(false);
-
   // Straight to the socket: Poco's response streams halve the rate.
   thread_local std::string head;
-  head.assign(response->head).append(closing_lines(keep_alive));
-  connection.answer(head, request.getMethod() == "HEAD" ? std::string_view() : response->body,
-                    response->body_file.get(),
-                    asked.has_body || !well_formed ? ClientSocket::Then::hang_up : ClientSocket::Then::go_on);
+  head.assign(response->head).append(closing_lines(asked.keeps_alive));
+  connection.answer(head, asked.method == "HEAD" ? std::string_view() : response->body, response->body_file.get(),
+                    asked.has_body || !asked.is_well_formed ? ClientSocket::Then::hang_up : ClientSocket::Then::go_on);
 }
 
 }  // namespace cowork

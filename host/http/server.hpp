@@ -9,6 +9,13 @@
 
 namespace cowork {
 
+/// All of a request that its answer depends on.
+struct Asked {
+  std::string method, path;
+  Conditions conditions;
+  bool is_well_formed = false, has_body = false, keeps_alive = false, is_from_a_browser = false;
+};
+
 /// Serves the latest edition while publishing is on. A request builds nothing and waits for nothing.
 class CardServer {
  public:
@@ -26,6 +33,7 @@ class CardServer {
 
  private:
   [[nodiscard]] std::shared_ptr<const Site> site() const;
+  void answer(const Asked &asked, ClientSocket &connection) const;
 
   PublishSwitch publishing_;
   mutable std::mutex site_mutex_;

@@ -16,16 +16,19 @@ std::optional<Json> number_given(JsonView option) {
   return number && number->number() ? number : std::nullopt;
 }
 
-std::optional<double> max_usd_of(const Request &request) {
-  if (!request.option("max-usd").exists()) return std::nullopt;
-  const auto limit = number_given(request.option("max-usd")).value_or(Json()).number();
-  if (!limit || *limit < 0)
-    throw Error("--max-usd must be a plain number of dollars", Remedy("write it as 5 or 0.75, with no sign or comma"));
-  return limit;
+std::optional<double> amount_given(const Request &request, std::string_view option, std::string_view example) {
+  const JsonView given = request.option(option);
+  if (!given.exists()) return std::nullopt;
+  const auto amount = number_given(given).value_or(Json()).number();
+  if (!amount || *amount < 0) {
+    throw Error("--", option, " must be a plain number, not \"", clip(given.text(), 40), '"',
+                Remedy("write it as ", example, ", with no sign, unit or comma"));
+  }
+  return amount;
 }
 
 Json plan(const Request &request) {
-  const auto max_usd = max_usd_of(request);
+  const auto max_usd = amount_given(request, "max-usd", "5 or 0.75");
   const History history(request);
   const Basis basis = history.basis_for_chosen_model(window_tasks);
   const size_t prompt_chars = count_code_points(trim(join(request.params()["args"].strings(), " ")));
@@ -84,13 +87,14 @@ Json record(const Request &request) {
                             {"status", request.option("status").text_or("completed")},
                             {"endedAt", now_epoch_ms()}});
   if (request.option("provider").exists()) task.add("provider", trim(request.option("provider").text()));
-  for (const auto &[option, key] :
-       {std::pair{"ended-at", "endedAt"}, {"cost-usd", "costUsd"}, {"duration-ms", "durationMs"}}) {
-    const JsonView given = request.option(option);
-    if (!given.exists()) continue;
-    task.set(key, number_given(given).value_or(Json(given)));
+  const auto set = [&](std::string_view option, std::string_view key, Json value) {
+    task.set(key, std::move(value));
     at_place(concat("--", option), [&] { return read_task(task); });
-  }
+  };
+  if (const JsonView time = request.option("ended-at"); time.exists())
+    set("ended-at", "endedAt", number_given(time).value_or(Json(time)));
+  if (const auto cost = amount_given(request, "cost-usd", "5 or 0.75")) set("cost-usd", "costUsd", *cost);
+  if (const auto duration = amount_given(request, "duration-ms", "90000")) set("duration-ms", "durationMs", *duration);
   at_place("--model", [&] { return read_task(task); });
   const Path file = request.places().state().writable_path(recorded_tasks_file);
   append_line(file, StateFolder::versioned_text(task));

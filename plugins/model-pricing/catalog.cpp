@@ -41,6 +41,17 @@ std::optional<Catalog::Entry> Catalog::find(std::string_view seller, std::string
   return Entry{std::move(*rates), std::string(date)};
 }
 
+std::vector<std::string> Catalog::ids_of(std::string_view seller) const {
+  std::vector<std::string> ids;
+  for (const auto [name, dates] : prices_.members()) {
+    if (!seller.empty() && name != seller) continue;
+    for (const JsonMember date : dates.members()) {
+      for (const JsonMember entry : date.value.members()) ids.emplace_back(entry.key);
+    }
+  }
+  return ids;
+}
+
 std::vector<std::string_view> Catalog::sellers_of(std::string_view id) const {
   std::vector<std::string_view> sellers;
   for (const JsonMember seller : prices_.members()) {

@@ -23,6 +23,8 @@ class Catalog {
   [[nodiscard]] std::optional<Entry> find(std::string_view seller, std::string_view id) const;
   /// Those under which it has an entry for `id`, usable or not. "" is for an entry that names none.
   [[nodiscard]] std::vector<std::string_view> sellers_of(std::string_view id) const;
+  /// All that `seller` has. With no seller, those of all.
+  [[nodiscard]] std::vector<std::string> ids_of(std::string_view seller) const;
   [[nodiscard]] const std::string &source() const { return source_; }
 
  private:

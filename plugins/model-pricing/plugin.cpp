@@ -93,7 +93,11 @@ Json price_command(const Request &request) {
     if (!price.listed_as.empty() && price.listed_as != ascii_lower(id)) rows.push_back({"Listed as", price.listed_as});
     rows.push_back({"As of", price.as_of.empty() ? "the source gives no date" : price.as_of});
   }
+  const bool may_be_a_typo = price.price_class == "unknown" && !price.is_subscription && !price.is_router;
+  const std::string nearest = may_be_a_typo ? PriceBook::read(request).nearest_id(price.provider, id) : "";
+  if (!nearest.empty()) rows.push_back({"Nearest", concat("did you mean \"", nearest, "\"?")});
   Json answer = with_all_rates(price);
+  if (!nearest.empty()) answer.add("nearest", nearest);
   answer.add("source", Json::text_or_null(price.source));
   answer.add("reason", Json::text_or_null(price.why_unknown));
   return Json::object({{"json", std::move(answer)}, {"text", table_text(rows)}});

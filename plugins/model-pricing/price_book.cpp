@@ -82,6 +82,16 @@ void PriceBook::explain_passing_over(const Price &price) const {
   }
 }
 
+std::string PriceBook::nearest_id(const std::string &provider, const std::string &model) const {
+  std::vector<std::string> ids;
+  for (const auto *catalogs : {&dated_, &configured_}) {
+    for (const Catalog &catalog : *catalogs)
+      std::ranges::move(catalog.ids_of(seller_of(provider)), std::back_inserter(ids));
+  }
+  const std::string nearest = nearest_name(model, ids);
+  return equals_ignoring_case(nearest, model) ? "" : nearest;
+}
+
 Price PriceBook::look_up(const std::string &provider, const std::string &model) const {
   Price price{.model = model, .provider = provider};
   const std::string id = ascii_lower(model);

@@ -23,6 +23,8 @@ class PriceBook {
 
   /// With no provider, one that stands before the id is taken, or else the model's own maker, if exactly one lists it.
   [[nodiscard]] Price look_up(const std::string &provider, const std::string &model) const;
+  /// The id that `model` is most likely a typo of. Empty if none is close, or if it is listed itself.
+  [[nodiscard]] std::string nearest_id(const std::string &provider, const std::string &model) const;
 
  private:
   explicit PriceBook(const Request &request) : request_(request) {}

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <thread>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -13,6 +12,7 @@
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "skill_files.hpp"
+#include "stored_scan.hpp"
 
 namespace cowork {
 namespace {
@@ -21,11 +21,6 @@ bool is_manifest_name(std::string_view name) {
   const std::string lower = ascii_lower(name);
   return lower.ends_with(".json") && !lower.starts_with('.') && !lower.ends_with(".security.json") &&
          lower != "build-mode.json";
-}
-
-size_t threads_for(size_t files) {
-  static const size_t cores = std::thread::hardware_concurrency();
-  return std::min(files / 50 + 1, cores);
 }
 
 struct Found {
@@ -37,7 +32,7 @@ struct Found {
 /// Finds the files, breadth first, so that a folder reachable twice gets its shortest path.
 class Walk {
  public:
-  Walk(const Call &call, const SkillSource &source) : call_(call), source_(source) {}
+  Walk(const SkillSource &source, StoredScan &store) : source_(source), store_(store) {}
 
   Found run() && {
     pending_.push_back({.path = source_.folder, .name = source_.folder.filename()});
@@ -73,7 +68,7 @@ class Walk {
   }
 
   void list(Folder &folder) const {
-    call_.depends_on(folder.path);
+    store_.will_read(folder.path);
     struct stat status{};
     stat(folder.path.c_str(), &status);
     folder.identity = {status.st_dev, status.st_ino};
@@ -90,6 +85,10 @@ class Walk {
   void visit(const Folder &folder) {
     if (!folder.fault.empty()) add_broken(folder, folder.path, folder.fault);
     if (!seen_.insert(folder.identity).second) return;
+    for (const auto &[name, kind] : folder.entries) {
+      // Its target may come, and nothing in this folder would change.
+      if (kind == FolderEntry::Kind::broken_link) store_.will_read(concat(folder.path, '/', name));
+    }
     if (source_.convention) {
       visit_by_convention(folder, *source_.convention);
       return;
@@ -97,15 +96,14 @@ class Walk {
     const bool is_a_skill = add_skill_in(folder);
     for (const auto &[name, kind] : folder.entries) {
       if (folder.depth == 0 && kind != FolderEntry::Kind::folder && is_manifest_name(name)) {
-        found_.manifests.push_back({.source = std::string(source_.name), .path = concat(folder.path, '/', name)});
+        found_.manifests.push_back({.path = concat(folder.path, '/', name)});
       } else if (is_a_skill && (folder.depth > 0 || folder.name != "skills")) {
         // All else in a skill's folder is its own material, such as a template for other skills.
       } else if (kind == FolderEntry::Kind::folder) {
         descend(folder, name);
       } else if (kind == FolderEntry::Kind::broken_link && source_.why_only_manifests.empty() && !contains(name, ".")) {
-        const std::string path = concat(folder.path, '/', name);
-        call_.depends_on(path);
-        add_broken(folder, path, Problem("it is a link that leads nowhere", Remedy("mend or remove it")));
+        add_broken(folder, concat(folder.path, '/', name),
+                   Problem("it is a link that leads nowhere", Remedy("mend or remove it")));
       }
     }
   }
@@ -120,10 +118,7 @@ class Walk {
           pending_.push_back({.path = path, .name = above + name, .depth = folder.depth + 1});
       } else if (convention.is_of_commands ? name.ends_with(".md") : name == "SKILL.md" && folder.depth > 0) {
         const std::string id = convention.is_of_commands ? above + name.substr(0, name.size() - 3) : folder.name;
-        found_.folders.push_back({.id = repaired_utf8(id),
-                                  .source = std::string(source_.name),
-                                  .path = path,
-                                  .namesakes = Skill::Namesakes::are_replaced});
+        found_.folders.push_back({.id = repaired_utf8(id), .path = path, .namesakes = Skill::Namesakes::are_replaced});
       }
     }
   }
@@ -133,10 +128,8 @@ class Walk {
       return entry.kind != FolderEntry::Kind::folder && equals_ignoring_case(entry.name, "skill.md");
     });
     if (file == folder.entries.end()) return false;
-    Skill skill{.id = repaired_utf8(folder.name),
-                .category = clip(folder.group),
-                .source = std::string(source_.name),
-                .path = concat(folder.path, '/', file->name)};
+    Skill skill{
+        .id = repaired_utf8(folder.name), .category = clip(folder.group), .path = concat(folder.path, '/', file->name)};
     if (folder.hidden_depth > 0) {
       skill.leave_off("it is in a hidden folder; to use it, add its own folder to [plugins.skills] dirs");
       ++found_.hidden;
@@ -164,40 +157,27 @@ class Walk {
 
   void add_broken(const Folder &around, const std::string &path, const Problem &problem) {
     if (around.hidden_depth > 0) return;
-    found_.folders.push_back({.source = std::string(source_.name), .path = path});
+    found_.folders.push_back({.path = path});
     found_.folders.back().mark_broken(problem);
   }
 
-  const Call &call_;
   const SkillSource &source_;
+  StoredScan &store_;
   Found found_;
   std::vector<Folder> pending_, hidden_;
   std::set<std::pair<dev_t, ino_t>> seen_;
 };
 
-}  // namespace
-
-std::vector<Skill> scan_skills(const Request &request, const SkillSource &source) {
-  if (source.folder.empty()) return source.given;
-  Found found = Walk(request, source).run();
-  if (found.too_deep) {
-    request.lacks({"Some folders were too deep to be searched for skills."},
-                  Problem(source.folder, ": folders below the limit of ", limits::skill_folder_depth,
-                          " levels were not searched", Remedy("if they hold skills, add them to dirs")));
-  }
-  if (found.hidden > 0) {
-    request.note(concat(source.folder, ": ", counted(found.hidden, "skill"),
-                        " in hidden folders passed over; see `cowork-host skills list`"));
-  }
+Scan scan_anew(const Request &request, const SkillSource &source, StoredScan &store) {
+  Found found = Walk(source, store).run();
   std::vector<Skill> skills = std::move(found.folders);
   const size_t first_manifest = skills.size();
   std::ranges::move(found.manifests, std::back_inserter(skills));
 
   side_by_side(skills.size(), threads_for(skills.size()), [&](size_t index) {
     Skill &skill = skills[index];
-    skill.rank = source.rank;
     if (!skill.left_off.empty()) return;
-    request.depends_on(skill.path);
+    store.will_read(skill.path);
     if (source.convention) {
       read_by_convention(skill, *source.convention, [&](const Path &path) { request.watch(path); });
     } else if (index >= first_manifest) {
@@ -208,7 +188,32 @@ std::vector<Skill> scan_skills(const Request &request, const SkillSource &source
       skill.leave_off(source.why_only_manifests);
     }
   });
-  return skills;
+  Scan scan{std::move(skills), found.too_deep, found.hidden};
+  store.save(scan);
+  return scan;
+}
+
+}  // namespace
+
+std::vector<Skill> scan_skills(const Request &request, const SkillSource &source) {
+  if (source.folder.empty()) return source.given;
+  StoredScan store(request, source);
+  std::optional<Scan> stored = store.load();
+  Scan scan = stored ? std::move(*stored) : scan_anew(request, source, store);
+  if (scan.too_deep) {
+    request.lacks({"Some folders were too deep to be searched for skills."},
+                  Problem(source.folder, ": folders below the limit of ", limits::skill_folder_depth,
+                          " levels were not searched", Remedy("if they hold skills, add them to dirs")));
+  }
+  if (scan.hidden > 0) {
+    request.note(concat(source.folder, ": ", counted(scan.hidden, "skill"),
+                        " in hidden folders passed over; see `cowork-host skills list`"));
+  }
+  for (Skill &skill : scan.skills) {
+    skill.source = source.name;
+    skill.rank = source.rank;
+  }
+  return std::move(scan.skills);
 }
 
 }  // namespace cowork

@@ -1,5 +1,4 @@
 // Crashes, restores, shortages and odd clocks, on the agent's side or on ours.
-#include <sys/resource.h>
 
 #include <csignal>
 #include <fstream>
@@ -104,14 +103,14 @@ TEST_CASE("a server recovers by itself after a moment without descriptors", "[un
   profile.add_skill("kept");
   profile.run({"agent-card", "publish", "on"});
   Server server(profile);
-  rlimit usual{};
-  prlimit(server.process.pid(), RLIMIT_NOFILE, nullptr, &usual);
-  const rlimit none{3, usual.rlim_max};
-  prlimit(server.process.pid(), RLIMIT_NOFILE, &none, nullptr);
+  const auto allow_descriptors = [&](int count) {
+    REQUIRE(profile.shell(concat("prlimit --pid ", server.process.pid(), " --nofile=", count, ':')).status == 0);
+  };
+  allow_descriptors(3);
   profile.add_skill("added");
   server.await_error("Too many open files");
   CHECK_FALSE(eventually([&] { return !is_running(server.process.pid()); }, 1s));
-  prlimit(server.process.pid(), RLIMIT_NOFILE, &usual, nullptr);
+  allow_descriptors(1024);
   CHECK(comes_to_say(server, "Does added"));
   CHECK_THAT(request(server.port).body, says("Does kept") && !says("gaps\":"));
 }

@@ -49,8 +49,7 @@ class Cowork final : public Agent {
       sources.lacks(
           {"CoWork's installation was not found, so its bundled skills are missing and the built-in tools may "
            "be another release's."},
-          Problem("CoWork's installation was not found, so its bundled skills are missing",
-                  Remedy("name the folder that holds resources/skills with --cowork-dir or [cowork] install_dir")));
+          Problem(no_installation(), ", so its bundled skills are missing"));
     }
     if (stored) add_external_folders(*stored, sources);
     sources.value->push_back({"profile", places_.profile / "skills", is_in_use ? only_manifests : "", false, true});
@@ -132,12 +131,13 @@ class Cowork final : public Agent {
     const bool is_in_use = stored.has_value();
     std::vector<Diagnosis> rows = {
         {"profile", concat(places_.profile, is_in_use ? " (with CoWork's database)" : " (a plain folder)")}};
-    if (!places_.installation.empty()) {
+    if (!installation().resources.empty()) {
       const std::string &version = places_.installed_version;
       rows.push_back(
           {"installation", concat(places_.installation, " (version ", version.empty() ? "unknown" : version, ')')});
-    } else if (is_in_use) {
-      rows.push_back({"installation", "not found", "name it with --cowork-dir or [cowork] install_dir"});
+    } else if (is_in_use || !places_.installation.empty()) {
+      const Problem missing = no_installation();
+      rows.push_back({"installation", missing.cause, missing.remedy});
     }
     if (!stored) return rows;
     constexpr std::array categories = {"llm", "mcp", "skills", "builtintools", "plugin-packs", "controlplane"};
@@ -161,6 +161,12 @@ class Cowork final : public Agent {
 
   [[nodiscard]] std::optional<Settings> settings() const {
     return has_database() ? std::optional(Settings(places_.profile, places_.may_use_keychain)) : std::nullopt;
+  }
+
+  [[nodiscard]] Problem no_installation() const {
+    const Remedy remedy("name CoWork's npm package or app with --cowork-dir or [cowork] install_dir");
+    if (places_.installation.empty()) return Problem("CoWork's installation was not found", remedy);
+    return Problem(places_.installation, " is not CoWork's installation: it has no resources/skills", remedy);
   }
 
   [[nodiscard]] Installation installation() const {

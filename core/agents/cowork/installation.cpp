@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/json_parse.hpp"
 #include "base/system.hpp"
+#include "database.hpp"
 #include "locate.hpp"
 #include "setup/cache.hpp"
 
@@ -108,11 +109,20 @@ Installation find_installation(const GlobalOptions &options, const Config &confi
   if (const auto given = options.value("cowork-dir"); !given.empty()) named = resolve_path(given, {});
   if (!named.empty() && !is_folder(named))
     throw Error(named, ": no such folder", Remedy("check --cowork-dir or [cowork] install_dir"));
+  // Its skills/ would pass for the bundled ones.
+  if (Database::exists_in(named)) {
+    throw Error(named, " is a profile, not CoWork's installation",
+                Remedy("name it with --user-data-dir, and the npm package or the app with --cowork-dir"));
+  }
 
   Path folder = named.empty() ? app_bundle(watch) : named;
   if (folder.empty()) folder = package_on_path(watch);
   if (folder.empty()) return {};
-  auto installation = Installation::at(usable(folder), package_of(folder, watch)["version"].string(), watch);
+  const Json package = package_of(folder, watch);
+  auto installation = Installation::at(usable(folder), package["version"].string(), watch);
+  // Another program's version would choose the wrong tools.
+  if (installation.resources.empty() && package["name"].text_or("cowork-os") != "cowork-os")
+    installation.version.clear();
   if (installation.is_packaged()) installation.version = version_in_asar(installation.resources / "app.asar", watch);
   return installation;
 }
