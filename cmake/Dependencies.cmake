@@ -10,6 +10,14 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(systemd IMPORTED_TARGET libsystemd>=245)
 
+# Every run needs SHA-256 and few need the rest of OpenSSL, which is slow to load. A static library gives only that part.
+cmake_path(GET OPENSSL_CRYPTO_LIBRARY PARENT_PATH openssl_folder)
+find_library(SHA256_LIBRARY NAMES libcrypto.a crypto HINTS "${openssl_folder}" REQUIRED)
+add_library(sha256 INTERFACE)
+target_include_directories(sha256 SYSTEM INTERFACE "${OPENSSL_INCLUDE_DIR}")
+target_link_libraries(sha256 INTERFACE "${SHA256_LIBRARY}")
+target_link_options(sha256 INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,libcrypto.a>)
+
 add_library(boost_dll INTERFACE)
 target_compile_definitions(boost_dll INTERFACE BOOST_DLL_USE_STD_FS)
 target_link_libraries(boost_dll INTERFACE Boost::headers ${CMAKE_DL_LIBS})

@@ -33,7 +33,7 @@ cowork_generate(share/man/man1/cowork-host.1 manual)
 cowork_generate(share/bash-completion/completions/cowork-host completion bash)
 cowork_generate(share/zsh/vendor-completions/_cowork-host completion zsh)
 cowork_generate(share/fish/vendor_completions.d/cowork-host.fish completion fish)
-add_custom_target(product ALL DEPENDS ${generated} cowork-worker logs tls)
+add_custom_target(product ALL DEPENDS ${generated} cowork-worker modules)
 
 if(APPLE)
   install(FILES packaging/launchd/cowork-host.plist DESTINATION share/cowork-host)

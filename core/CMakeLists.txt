@@ -5,8 +5,8 @@ target_include_directories(cowork_sdk INTERFACE include)
 # Static, so that each program links only the parts, and so the libraries, that it uses.
 cowork_layer(base STATIC EXCEPT base/table_to_header.cpp base/system/linux.cpp base/system/portable.cpp)
 target_sources(cowork_base PRIVATE base/system/$<IF:$<BOOL:${COWORK_PORTABLE}>,portable,linux>.cpp)
-target_link_libraries(cowork_base PUBLIC cowork::plugin rapidjson Threads::Threads OpenSSL::Crypto
-  PRIVATE tomlplusplus::tomlplusplus Poco::Foundation)
+target_link_libraries(cowork_base PUBLIC cowork::plugin rapidjson Threads::Threads
+  PRIVATE tomlplusplus::tomlplusplus Poco::Foundation boost_dll sha256)
 
 # Never linked. It gives the linter a command for the file that this build leaves out.
 add_library(other_system OBJECT EXCLUDE_FROM_ALL base/system/$<IF:$<BOOL:${COWORK_PORTABLE}>,linux,portable>.cpp)
@@ -15,21 +15,17 @@ target_link_libraries(other_system PRIVATE cowork_base)
 add_executable(table-to-header base/table_to_header.cpp)
 target_link_libraries(table-to-header PRIVATE cowork_base)
 
-cowork_layer(net STATIC EXCEPT net/tls/module.cpp)
-target_link_libraries(cowork_net PUBLIC cowork_base Poco::Net PRIVATE boost_dll)
-
-add_library(tls MODULE net/tls/module.cpp)
-target_link_libraries(tls PRIVATE Poco::NetSSL OpenSSL::SSL)
-set_target_properties(tls PROPERTIES PREFIX "")
-cowork_place(tls ${COWORK_PRIVATE_DIR})
+cowork_layer(net STATIC)
+target_link_libraries(cowork_net PUBLIC cowork_base Poco::Net)
+cowork_module(tls net/tls/module.cpp LINKING Poco::NetSSL OpenSSL::SSL OpenSSL::Crypto)
 
 cowork_layer(setup STATIC)
 target_link_libraries(cowork_setup PUBLIC cowork_base)
 
 # Shared, so that the host and the plugins open a database and derive each key once.
 file(GLOB log_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" agents/logs/*.cpp agents/*/log_format.cpp)
-cowork_layer(agents SHARED EXCEPT agents/cowork/keyring/module.cpp ${log_sources})
-target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Net PkgConfig::yaml boost_dll)
+cowork_layer(agents SHARED EXCEPT ${log_sources})
+target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Foundation PkgConfig::yaml Boost::headers)
 set_target_properties(cowork_agents PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_options(cowork_agents PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})
@@ -37,17 +33,11 @@ cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})
 add_library(log_parts OBJECT ${log_sources})
 target_include_directories(log_parts PUBLIC $<TARGET_PROPERTY:cowork_agents,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(log_parts PUBLIC cowork_setup simdjson::simdjson PkgConfig::zstd)
-add_library(logs MODULE)
-target_link_libraries(logs PRIVATE log_parts)
-set_target_properties(logs PROPERTIES PREFIX "")
-cowork_place(logs ${COWORK_PRIVATE_DIR})
+cowork_module(logs LINKING log_parts)
 
+cowork_module(ciphers agents/cowork/ciphers/module.cpp LINKING OpenSSL::Crypto)
 if(systemd_FOUND)
-  add_library(keyring MODULE agents/cowork/keyring/module.cpp)
-  target_link_libraries(keyring PRIVATE PkgConfig::systemd)
-  set_target_properties(keyring PROPERTIES PREFIX "")
-  cowork_place(keyring ${COWORK_PRIVATE_DIR})
-  add_dependencies(cowork_agents keyring)
+  cowork_module(keyring agents/cowork/keyring/module.cpp LINKING PkgConfig::systemd)
 elseif(NOT APPLE)
   message(WARNING "libsystemd was not found, so this build cannot read settings that the keyring seals.")
 endif()
@@ -67,3 +57,4 @@ target_link_libraries(cowork_review PUBLIC cowork_agents)
 
 cowork_layer(card STATIC)
 target_link_libraries(cowork_card PUBLIC cowork_plugins cowork_review)
+cowork_module(keys card/keys/module.cpp LINKING OpenSSL::Crypto cowork_card)

@@ -24,5 +24,8 @@ cowork_bundled_plugin(permissions)
 cowork_bundled_plugin(skills)
 set(COWORK_BUNDLED_PLUGINS ${COWORK_BUNDLED_PLUGINS} PARENT_SCOPE)
 
+file(GLOB sources CONFIGURE_DEPENDS mcp/remote/*.cpp)
+cowork_module(mcp-remote ${sources} LINKING mcp-parts)
+
 add_executable(renew-prices EXCLUDE_FROM_ALL model-pricing/renewal/main.cpp)
 target_link_libraries(renew-prices PRIVATE model-pricing-parts)

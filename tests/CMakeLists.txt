@@ -11,7 +11,7 @@ add_executable(mock-mcp mcp/mock_server.cpp)
 target_link_libraries(mock-mcp PRIVATE cowork_base)
 
 add_library(test_support STATIC support/cowork_database.cpp support/log_lines.cpp support/sockets.cpp support/test_profile.cpp)
-target_link_libraries(test_support PUBLIC cowork_agents Poco::Net PRIVATE SQLite::SQLite3)
+target_link_libraries(test_support PUBLIC cowork_agents Poco::Net PRIVATE SQLite::SQLite3 OpenSSL::Crypto)
 set(COWORK_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real inputs; the tests that need them are skipped without")
 target_compile_definitions(test_support PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" DATA_FOLDER="${COWORK_SHARED_DATA}")
@@ -32,7 +32,7 @@ add_library(mac_tests OBJECT EXCLUDE_FROM_ALL macos/rules_test.cpp)
 target_link_libraries(mac_tests PRIVATE test_support Catch2::Catch2)
 add_executable(cowork-tests support/main.cpp support/mock_http.cpp ${sources})
 target_link_libraries(cowork-tests PRIVATE test_support fuzzed_parsers cowork_card estimator-parts model-pricing-parts
-  Poco::NetSSL OpenSSL::SSL PkgConfig::zstd Catch2::Catch2)
+  Poco::NetSSL OpenSSL::SSL OpenSSL::Crypto PkgConfig::zstd Catch2::Catch2)
 foreach(target cowork-tests mac_tests)
   target_compile_definitions(${target} PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 endforeach()

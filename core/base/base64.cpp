@@ -1,26 +1,28 @@
 #include "base/base64.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
+#include <boost/beast/core/detail/base64.hpp>
+
+#include "base/text.hpp"
 
 namespace cowork {
 
+namespace codec = boost::beast::detail::base64;
+
 std::string to_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(
-      static_cast<size_t>(EVP_EncodeBlock(writable_bytes_of(text), bytes_of(bytes), static_cast<int>(bytes.size()))));
+  std::string text(codec::encoded_size(bytes.size()), '\0');
+  codec::encode(text.data(), bytes.data(), bytes.size());
   return text;
 }
 
 std::optional<std::string> from_base64(std::string_view text) {
-  if (text.empty()) return "";
-  std::string bytes(text.size(), '\0');
-  const int size = EVP_DecodeBlock(writable_bytes_of(bytes), bytes_of(text), static_cast<int>(text.size()));
-  // OpenSSL decodes the padding as zero bytes.
-  const int padding = static_cast<int>(text.ends_with('=')) + static_cast<int>(text.ends_with("=="));
-  if (size < padding) return std::nullopt;
-  bytes.resize(static_cast<size_t>(size - padding));
+  text = trim(text);
+  if (text.size() % 4 != 0) return std::nullopt;
+  std::string bytes(codec::decoded_size(text.size()), '\0');
+  // It stops at the padding, or at a letter that is not base64's.
+  const auto [size, taken] = codec::decode(bytes.data(), text.data(), text.size());
+  if (!is_one_of(text.substr(taken), {"", "=", "=="})) return std::nullopt;
+  bytes.resize(size);
   return bytes;
 }
 

@@ -13,6 +13,9 @@ inline const Path &own_executable() {
 }
 
 inline Path install_prefix() { return own_executable().parent_path().parent_path(); }
-inline Path private_library_folder() { return install_prefix() / "lib/cowork-host"; }
+inline Path private_library_folder() {
+  const bool is_the_worker = own_executable().filename() == "cowork-worker";
+  return is_the_worker ? own_executable().parent_path() : install_prefix() / "lib/cowork-host";
+}
 
 }  // namespace cowork

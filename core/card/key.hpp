@@ -1,37 +1,39 @@
 #pragma once
 
-#include <openssl/types.h>
-
 #include <memory>
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/module.hpp"
 
 namespace cowork {
 
 /// A JOSE key: P-256 for ES256, Ed25519 for EdDSA, or RSA for RS256.
 class Key {
  public:
-  static Key generate(std::string_view algorithm);
-  static Key from_private_pem(std::string_view pem);
-  /// From a JWKS, a JWK, or a PEM key or certificate. Throws if there is no usable one.
-  static std::vector<Key> for_verifying(std::string_view text);
+  Key() = default;
+  Key(const Key &) = delete;
+  Key &operator=(const Key &) = delete;
+  virtual ~Key() = default;
 
-  [[nodiscard]] std::string_view algorithm() const { return algorithm_; }
+  [[nodiscard]] virtual std::string_view algorithm() const = 0;
   /// Its `kid` is the RFC 7638 thumbprint.
-  [[nodiscard]] Json public_jwk() const;
-  [[nodiscard]] std::string private_pem() const;
+  [[nodiscard]] virtual Json public_jwk() const = 0;
+  [[nodiscard]] virtual std::string private_pem() const = 0;
 
   // Signatures are in JOSE's form.
-  [[nodiscard]] std::string sign(std::string_view bytes) const;
-  [[nodiscard]] bool verifies(std::string_view bytes, std::string_view signature) const;
-
- private:
-  explicit Key(EVP_PKEY *key);
-  static Key from_jwk(JsonView jwk);
-
-  std::shared_ptr<EVP_PKEY> key_;
-  std::string_view algorithm_;
+  [[nodiscard]] virtual std::string sign(std::string_view bytes) const = 0;
+  [[nodiscard]] virtual bool verifies(std::string_view bytes, std::string_view signature) const = 0;
 };
+using SharedKey = std::shared_ptr<const Key>;
+
+struct KeyMaker {
+  SharedKey (*generate)(std::string_view algorithm);
+  SharedKey (*from_private_pem)(std::string_view pem);
+  /// From a JWKS, a JWK, or a PEM key or certificate. Throws if there is no usable one.
+  std::vector<SharedKey> (*for_verifying)(std::string_view text);
+};
+
+inline const KeyMaker &key_maker() { return from_module<const KeyMaker>("keys", "cowork_key_maker"); }
 
 }  // namespace cowork

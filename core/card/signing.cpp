@@ -45,10 +45,10 @@ std::string why_unusable(JsonView header) {
 
 }  // namespace
 
-std::optional<Key> signing_key(const Setup &setup, const Watch &watch) {
+SharedKey signing_key(const Setup &setup, const Watch &watch) {
   const JsonView configured = setup.config["signing"]["key"];
   const Path file = configured.exists() ? setup.places.config_path(configured.text()) : setup.state().path(key_file);
-  if (file.empty()) return std::nullopt;
+  if (file.empty()) return nullptr;
   watch(file);
   std::optional<std::string> pem;
   if (configured.exists()) {
@@ -57,19 +57,19 @@ std::optional<Key> signing_key(const Setup &setup, const Watch &watch) {
   } else if (const auto stored = setup.state().read(key_file)) {
     pem = (*stored)["privateKeyPem"].string();
   }
-  if (!pem) return std::nullopt;
-  return at_place(file.native(), [&] { return Key::from_private_pem(without_bom(*pem)); });
+  if (!pem) return nullptr;
+  return at_place(file.native(), [&] { return key_maker().from_private_pem(without_bom(*pem)); });
 }
 
-Key create_signing_key(const Setup &setup, std::string_view algorithm) {
+SharedKey create_signing_key(const Setup &setup, std::string_view algorithm) {
   if (setup.config["signing"]["key"].exists())
     throw Error(setup.config.file, " names a key under [signing], so a new one would not be used",
                 Remedy("remove that first"));
   const Path file = setup.state().writable_path(key_file);
   if (is_present(file))
     throw Error(file, " holds a key already, which is never overwritten", Remedy("to replace it, move that file away"));
-  Key key = Key::generate(algorithm);
-  write_file_atomically(file, StateFolder::versioned_text(Json::object({{"privateKeyPem", key.private_pem()}})),
+  SharedKey key = key_maker().generate(algorithm);
+  write_file_atomically(file, StateFolder::versioned_text(Json::object({{"privateKeyPem", key->private_pem()}})),
                         WriteMode::create);
   return key;
 }
@@ -92,7 +92,7 @@ void sign_card(Json &card, const Key &key) {
   card.set("signatures", std::move(signatures));
 }
 
-Verdict verify_card(const JsonView &card, const std::vector<Key> &keys) {
+Verdict verify_card(const JsonView &card, const std::vector<SharedKey> &keys) {
   const JsonView signatures = card["signatures"];
   if (!signatures.is_array() || signatures.size() == 0) return {.failure = "the card is not signed"};
   if (signatures.size() > limits::card_signatures)
@@ -111,13 +111,13 @@ Verdict verify_card(const JsonView &card, const std::vector<Key> &keys) {
     const bool is_bound = header[digest_member].exists();
     if (!unusable.empty() || (is_bound && header[digest_member].text() != digest)) continue;
     const std::string signature = from_base64url(entry["signature"].text()).value_or("");
-    for (const Key &key : keys) {
-      for (size_t i = 0; key.algorithm() == header["alg"].text() && i < payloads.size(); ++i) {
+    for (const SharedKey &key : keys) {
+      for (size_t i = 0; key->algorithm() == header["alg"].text() && i < payloads.size(); ++i) {
         const PayloadForm form = payload_forms.at(i);
-        if (held.contains(form) || !key.verifies(concat(entry["protected"].text(), '.', payloads.at(i)), signature))
+        if (held.contains(form) || !key->verifies(concat(entry["protected"].text(), '.', payloads.at(i)), signature))
           continue;
         held.insert(form);
-        verdict.key_id = key.public_jwk()["kid"].string();
+        verdict.key_id = key->public_jwk()["kid"].string();
         verdict.covers_whole_card = verdict.covers_whole_card || is_bound || form == PayloadForm::raw;
       }
     }

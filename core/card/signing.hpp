@@ -8,10 +8,10 @@ namespace cowork {
 
 /// The config's key, or else the one in our state, or none. Throws if there is one that cannot be
 /// used: an unsigned card in its place would go unnoticed.
-std::optional<Key> signing_key(const Setup &setup, const Watch &watch = unwatched);
+SharedKey signing_key(const Setup &setup, const Watch &watch = unwatched);
 
 /// Makes the key in our state. Throws rather than replace one.
-Key create_signing_key(const Setup &setup, std::string_view algorithm);
+SharedKey create_signing_key(const Setup &setup, std::string_view algorithm);
 
 Json jwks_of(const Key &key);
 
@@ -27,6 +27,6 @@ struct Verdict {
 };
 
 /// Uses only `keys`, never one that the card carries or points to.
-Verdict verify_card(const JsonView &card, const std::vector<Key> &keys);
+Verdict verify_card(const JsonView &card, const std::vector<SharedKey> &keys);
 
 }  // namespace cowork

@@ -10,12 +10,10 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <boost/dll/shared_library.hpp>
 #include <csignal>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "base/own_files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "tls/module.hpp"
@@ -26,16 +24,8 @@ namespace {
 namespace net = Poco::Net;
 
 void start_tls(net::StreamSocket &socket, const std::string &host) {
-  // Never unloaded: sockets that it made may outlive any owner.
-  static const auto *const module = [] {
-    const Path file = private_library_folder() / "tls.so";
-    try {
-      return new boost::dll::shared_library(file);
-    } catch (const std::system_error &) {
-      throw Error("https needs ", file, ", which cannot be loaded", Remedy("install cowork-host again"));
-    }
-  }();
-  if (const char *fault = module->get<decltype(cowork_start_tls)>("cowork_start_tls")(socket, host)) throw Error(fault);
+  if (const char *fault = from_module<decltype(cowork_start_tls)>("tls", "cowork_start_tls")(socket, host))
+    throw Error(fault);
 }
 
 std::vector<net::IPAddress> addresses_of(const std::string &host) {

@@ -1,19 +1,16 @@
 #include "net/proxy.hpp"
 
 #include <Poco/Exception.h>
-#include <Poco/Net/IPAddress.h>
-#include <Poco/NumberParser.h>
 #include <Poco/URI.h>
 
 #include <algorithm>
 
 #include "base/environment.hpp"
+#include "base/ip_address.hpp"
 #include "base/text.hpp"
 
 namespace cowork {
 namespace {
-
-using Poco::Net::IPAddress;
 
 /// As in curl, the lower-case one wins.
 std::string spelling_in_use(const std::string &variable) {
@@ -21,21 +18,7 @@ std::string spelling_in_use(const std::string &variable) {
 }
 
 bool is_loopback(const std::string &host) {
-  IPAddress address;
-  if (IPAddress::tryParse(host, address)) return address.isLoopback() || address.isWildcard();
-  return host == "localhost" || host.ends_with(".localhost");
-}
-
-/// `entry` is an address, or a network such as 10.0.0.0/8.
-bool network_holds(std::string_view entry, const IPAddress &address) {
-  const auto parts = split(entry, '/');
-  IPAddress network;
-  if (!IPAddress::tryParse(std::string(parts[0]), network) || network.family() != address.family()) return false;
-  if (parts.size() == 1) return network == address;
-  unsigned bits = 0;
-  if (!Poco::NumberParser::tryParseUnsigned(std::string(parts[1]), bits) || bits > 8 * address.length()) return false;
-  const IPAddress mask(bits, address.family());
-  return (address & mask) == (network & mask);
+  return is_loopback_address(host) || is_one_of(host, {"0.0.0.0", "::", "localhost"}) || host.ends_with(".localhost");
 }
 
 bool entry_covers(std::string_view entry, const std::string &host, uint16_t port) {
@@ -44,7 +27,7 @@ bool entry_covers(std::string_view entry, const std::string &host, uint16_t port
   if (entry.ends_with(own_port) && (entry.starts_with('[') || std::ranges::count(entry, ':') == 1))
     entry.remove_suffix(own_port.size());
   if (entry.starts_with('[') && entry.ends_with(']')) entry = entry.substr(1, entry.size() - 2);
-  if (IPAddress address; IPAddress::tryParse(host, address)) return network_holds(entry, address);
+  if (is_ip_address(host)) return network_holds(entry, host);
   entry.remove_prefix(std::min(entry.find_first_not_of("*."), entry.size()));
   return !entry.empty() && (host == entry || host.ends_with(concat('.', entry)));
 }

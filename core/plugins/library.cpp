@@ -6,6 +6,7 @@
 #include <list>
 #include <mutex>
 
+#include "base/module.hpp"
 #include "base/stamp.hpp"
 #include "base/text.hpp"
 
@@ -74,17 +75,7 @@ void on_progress(cowork_call *call, uint32_t done, uint32_t total, cowork_text l
 
 int32_t on_cancelled(cowork_call *call) noexcept { return HostCall::of(call).services->cancelled() ? 1 : 0; }
 
-/// The loader's own words, which only what() has, between Boost's.
-std::string_view loaders_words(const std::system_error &error, const Path &file) {
-  std::string_view words = error.what();
-  words = words.substr(0, words.rfind("): "));
-  for (const std::string &lead : {std::string("(dlerror"), std::string(": "), concat(file, ": ")}) {
-    if (const size_t at = words.find(lead); at != std::string_view::npos) words.remove_prefix(at + lead.size());
-  }
-  return words;
-}
-
-std::string_view remedy_for(std::string_view loaders_words) {
+std::string_view remedy_for(std::string_view cause) {
   constexpr auto remedies = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"undefined symbol", "link it with the library that has that symbol"},
       {"not found (required by", "build it on this system"},
@@ -92,7 +83,7 @@ std::string_view remedy_for(std::string_view loaders_words) {
       {"failed to map", "move it to a disk that allows programs to run"},
   });
   for (const auto &[sign, remedy] : remedies) {
-    if (contains(loaders_words, sign)) return remedy;
+    if (contains(cause, sign)) return remedy;
   }
   return "it must be a whole shared object for this machine, so copy it again, or build it with -shared";
 }
@@ -103,7 +94,7 @@ boost::dll::shared_library open_library(const Path &file) {
     return boost::dll::shared_library(file, boost::dll::load_mode::rtld_now);
   } catch (const std::system_error &error) {
     const std::string_view cause = loaders_words(error, file);
-    throw Error("it cannot be loaded (", cause, ")", Remedy(remedy_for(cause)));
+    throw Error(file, " cannot be loaded (", cause, ")", Remedy(remedy_for(cause)));
   }
 }
 

@@ -6,11 +6,12 @@
 
 #include "base/own_files.hpp"
 #include "base/subprocess.hpp"
+#include "card/publishing.hpp"
 #include "cli/console.hpp"
 #include "cli/plugin_commands.hpp"
 #include "cli/stop_signal.hpp"
 #include "commands/commands.hpp"
-#include "http/server.hpp"
+#include "http/module.hpp"
 
 namespace cowork {
 namespace {
@@ -85,10 +86,10 @@ int serve(const Invocation &invocation) {
   const GlobalOptions options = pinned_to(setup->places, invocation.global);
 
   ListenAddress address = address_from(invocation, *setup);
-  CardServer server(address, setup->state());
-  address.port = server.port();
+  const auto server = web().open_server(address, setup->state());
+  address.port = server->port();
   LiveCard card(options,
-                {.on_edition = [&](const Edition &edition) { server.put(edition); }, .on_reports = logging_once()});
+                {.on_edition = [&](const Edition &edition) { server->put(edition); }, .on_reports = logging_once()});
   card.start();
   std::optional<Presence> announcement;
   try {
@@ -104,7 +105,7 @@ int serve(const Invocation &invocation) {
                          " can read the card while publishing is on, with no sign-in or TLS"));
   if (!PublishSwitch(setup->state()).is_on())
     console::note("publishing is off, so every request gets 404 until `cowork-host agent-card publish on`");
-  server.start();
+  server->start();
   console::say("listening at " + address.card_url());
   wait_for([] { return stop_signal() != 0; }, forever, 50ms);
   for (std::jthread &supervisor : supervisors) supervisor.request_stop();

@@ -105,9 +105,9 @@ int diff_sources(const Invocation &invocation) {
 }
 
 int generate_key(const Invocation &invocation) {
-  const Key key = create_signing_key(load_setup(invocation.global), invocation.options["alg"].text_or("ES256"));
+  const SharedKey key = create_signing_key(load_setup(invocation.global), invocation.options["alg"].text_or("ES256"));
   console::note("the card is signed from now on; give this public key to whoever verifies it");
-  console::print_json(jwks_of(key));
+  console::print_json(jwks_of(*key));
   return exit_done;
 }
 
@@ -117,7 +117,7 @@ int verify_source(const Invocation &invocation) {
   if (!key_text)
     throw Error(split(key_file, '?').front(), ": no such file",
                 Remedy("--key takes a file, so that you choose once which key to trust"));
-  const auto keys = at_place(key_file, [&] { return Key::for_verifying(*key_text); });
+  const auto keys = at_place(key_file, [&] { return key_maker().for_verifying(*key_text); });
   const Verdict verdict = verify_card(read_card(invocation.args.front(), JsonSyntax::strict), keys);
 
   std::vector<std::string> forms;

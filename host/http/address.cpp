@@ -1,7 +1,6 @@
 #include "http/address.hpp"
 
-#include <Poco/Net/IPAddress.h>
-
+#include "base/ip_address.hpp"
 #include "http/paths.hpp"
 #include "net/web_address.hpp"
 
@@ -37,9 +36,6 @@ std::string ListenAddress::card_url() const {
   return concat(WebAddress{.host = host, .port = port}.origin(), card_path);
 }
 
-bool ListenAddress::is_loopback() const {
-  Poco::Net::IPAddress address;
-  return host == "localhost" || (Poco::Net::IPAddress::tryParse(host, address) && address.isLoopback());
-}
+bool ListenAddress::is_loopback() const { return host == "localhost" || is_loopback_address(host); }
 
 }  // namespace cowork

@@ -1,13 +1,18 @@
 #include "http/server.hpp"
 
 #include <Poco/Net/HTTPRequestHandler.h>
+#include <Poco/Net/HTTPServer.h>
 #include <Poco/Net/HTTPServerRequest.h>
 #include <Poco/Net/HTTPServerResponse.h>
+#include <Poco/ThreadPool.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "base/text.hpp"
+#include "card/publishing.hpp"
+#include "http/connections.hpp"
+#include "http/responses.hpp"
 
 namespace cowork {
 namespace {
@@ -22,21 +27,52 @@ constexpr int stack_bytes = 0;
 constexpr int stack_bytes = 128 * 1024;
 #endif
 
+/// All of a request that its answer depends on.
+struct Asked {
+  std::string method, path;
+  Conditions conditions;
+  bool is_well_formed = false, has_body = false, keeps_alive = false, is_from_a_browser = false;
+};
+
+/// A request builds nothing and waits for nothing.
+class PocoServer final : public CardServer {
+ public:
+  PocoServer(const ListenAddress &address, StateFolder state);
+  ~PocoServer() override;
+
+  void put(const Edition &edition) override;
+  void start() override { server_.start(); }
+  [[nodiscard]] uint16_t port() const override { return server_.port(); }
+
+  void handle(net::HTTPServerRequest &request, ClientSocket &connection) const;
+
+ private:
+  [[nodiscard]] std::shared_ptr<const Site> site() const;
+  void answer(const Asked &asked, ClientSocket &connection) const;
+
+  PublishSwitch publishing_;
+  mutable std::mutex site_mutex_;
+  std::shared_ptr<const Site> site_;
+  Connections connections_;
+  Poco::ThreadPool &threads_;
+  net::HTTPServer server_;
+};
+
 class Handler : public net::HTTPRequestHandler {
  public:
-  Handler(const CardServer &server, ClientSocket &connection) : server_(server), connection_(connection) {}
+  Handler(const PocoServer &server, ClientSocket &connection) : server_(server), connection_(connection) {}
   void handleRequest(net::HTTPServerRequest &request, net::HTTPServerResponse & /*response*/) override {
     server_.handle(request, connection_);
   }
 
  private:
-  const CardServer &server_;
+  const PocoServer &server_;
   ClientSocket &connection_;
 };
 
 class HandlerFactory : public net::HTTPRequestHandlerFactory {
  public:
-  explicit HandlerFactory(const CardServer &server) : server_(server) {}
+  explicit HandlerFactory(const PocoServer &server) : server_(server) {}
   net::HTTPRequestHandler *createRequestHandler(const net::HTTPServerRequest &request) override {
     // Poco answers "Expect: 100-continue" only while the status is 200, and we take no body.
     request.response().setStatus(net::HTTPResponse::HTTP_EXPECTATION_FAILED);
@@ -44,7 +80,7 @@ class HandlerFactory : public net::HTTPRequestHandlerFactory {
   }
 
  private:
-  const CardServer &server_;
+  const PocoServer &server_;
 };
 
 Poco::ThreadPool &thread_pool(int capacity) {
@@ -118,39 +154,37 @@ const Response &choose(const Site &site, const Asked &asked) {
   return asked.has_body ? error_response(413) : resource->second.response_to(asked.conditions);
 }
 
-}  // namespace
-
-CardServer::CardServer(const ListenAddress &address, StateFolder state)
+PocoServer::PocoServer(const ListenAddress &address, StateFolder state)
     : publishing_(std::move(state)),
       site_(std::make_shared<Site>(Edition(), nullptr)),
       threads_(thread_pool(connections_.capacity() + spare_threads)),
       server_(new HandlerFactory(*this), threads_, connections_.listen(address), server_params(threads_.capacity())) {}
 
-CardServer::~CardServer() {
+PocoServer::~PocoServer() {
   server_.stop();
   connections_.hang_up_all();
   threads_.joinAll();
 }
 
-std::shared_ptr<const Site> CardServer::site() const {
+std::shared_ptr<const Site> PocoServer::site() const {
   const std::scoped_lock lock(site_mutex_);
   return site_;
 }
 
-void CardServer::put(const Edition &edition) {
+void PocoServer::put(const Edition &edition) {
   std::shared_ptr<const Site> next = std::make_shared<Site>(edition, site().get());
   const std::scoped_lock lock(site_mutex_);
   site_.swap(next);
 }
 
-void CardServer::handle(net::HTTPServerRequest &request, ClientSocket &connection) const {
+void PocoServer::handle(net::HTTPServerRequest &request, ClientSocket &connection) const {
   const Asked asked = asked_in(request);
   if (!asked.keeps_alive) request.response().setKeepAlive(false);
   connection.on_repeat([this, asked, &connection] { answer(asked, connection); });
   answer(asked, connection);
 }
 
-void CardServer::answer(const Asked &asked, ClientSocket &connection) const {
+void PocoServer::answer(const Asked &asked, ClientSocket &connection) const {
   const auto current = site();
   const Response *response = asked.is_well_formed ? &no_card(404, asked) : &error_response(400);
   try {
@@ -164,6 +198,12 @@ void CardServer::answer(const Asked &asked, ClientSocket &connection) const {
   head.assign(response->head).append(closing_lines(asked.keeps_alive));
   connection.answer(head, asked.method == "HEAD" ? std::string_view() : response->body, response->body_file.get(),
                     asked.has_body || !asked.is_well_formed ? ClientSocket::Then::hang_up : ClientSocket::Then::go_on);
+}
+
+}  // namespace
+
+std::unique_ptr<CardServer> open_server(const ListenAddress &address, StateFolder state) {
+  return std::make_unique<PocoServer>(address, std::move(state));
 }
 
 }  // namespace cowork

@@ -51,7 +51,7 @@ Session::Session(Endpoint endpoint, std::function<bool()> cancelled)
 
 void Session::connect() {
   if (is_one_stream(endpoint_)) {
-    const auto new_stream = endpoint_.transport == "stdio" ? stdio_transport : websocket_transport;
+    const auto new_stream = endpoint_.transport == "stdio" ? stdio_transport : remote_transports().websocket;
     try {
       transport_ = new_stream(endpoint_);
       open();
@@ -64,14 +64,14 @@ void Session::connect() {
   }
   // Either HTTP transport is often labelled as the other.
   const auto open_streamable = [&] {
-    transport_ = streamable_http_transport(endpoint_);
+    transport_ = remote_transports().streamable_http(endpoint_);
     return open();
   };
   const bool sse_first = endpoint_.transport == "sse";
   Json refused = sse_first ? Json() : open_streamable();
   if (!sse_first && refused.is_null()) return;
   try {
-    open_with_handshake(sse_transport(endpoint_));
+    open_with_handshake(remote_transports().sse(endpoint_));
   } catch (const Fault &fault) {
     if (fault.kind != Fault::Kind::no_such_transport) throw;
     if (sse_first) refused = open_streamable();

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/limits.hpp"
+#include "base/module.hpp"
 #include "base/wording.hpp"
 #include "endpoint.hpp"
 
@@ -52,8 +53,13 @@ class Transport {
 };
 
 std::unique_ptr<Transport> stdio_transport(const Endpoint &endpoint);
-std::unique_ptr<Transport> streamable_http_transport(const Endpoint &endpoint);
-std::unique_ptr<Transport> sse_transport(const Endpoint &endpoint);
-std::unique_ptr<Transport> websocket_transport(const Endpoint &endpoint);
+
+struct RemoteTransports {
+  using Open = std::unique_ptr<Transport> (*)(const Endpoint &);
+  Open streamable_http, sse, websocket;
+};
+inline const RemoteTransports &remote_transports() {
+  return from_module<const RemoteTransports>("mcp-remote", "cowork_remote_transports");
+}
 
 }  // namespace cowork

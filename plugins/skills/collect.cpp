@@ -15,8 +15,13 @@
 namespace cowork {
 namespace {
 
-void append(std::vector<Skill> &skills, std::vector<Skill> more) {
-  skills.insert(skills.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
+std::vector<Skill> joined(std::vector<std::vector<Skill>> lists) {
+  size_t count = 0;
+  for (const auto &list : lists) count += list.size();
+  std::vector<Skill> skills;
+  skills.reserve(count);
+  for (auto &list : lists) std::ranges::move(list, std::back_inserter(skills));
+  return skills;
 }
 
 std::vector<Skill> scan_sources(const Request &request) {
@@ -29,14 +34,14 @@ std::vector<Skill> scan_sources(const Request &request) {
     sources.insert(std::ranges::find_if(sources, &SkillSource::beats_config), {"dirs", folder});
   }
   auto from_packs = std::async(std::launch::async, [&] { return request.agent().pack_skills(); });
-  std::vector<Skill> skills;
-  for (const SkillSource &source : sources) append(skills, scan_skills(request, source));
-  append(skills, request.take(from_packs.get()).value_or(std::vector<Skill>()));
-  return skills;
+  auto lists = each_of(sources, [&](const SkillSource &source) { return scan_skills(request, source); });
+  lists.push_back(request.take(from_packs.get()).value_or(std::vector<Skill>()));
+  return joined(std::move(lists));
 }
 
 bool is_manifest(const Skill &skill) {
-  return skill.path.size() > 5 && equals_ignoring_case(skill.path.substr(skill.path.size() - 5), ".json");
+  return skill.path.size() > 5 &&
+         equals_ignoring_case(std::string_view(skill.path).substr(skill.path.size() - 5), ".json");
 }
 
 /// Where one source has several folders of one name, such as mail/skill and shop/skill, their headers' names tell them
@@ -55,9 +60,11 @@ void name_namesakes_apart(std::vector<Skill> &skills) {
   }
 }
 
+using Winners = std::unordered_map<std::string_view, Skill *>;
+
 /// The last of an id wins, before any filtering, except that a manifest always beats a folder.
-void settle_ids(std::vector<Skill> &skills) {
-  std::unordered_map<std::string_view, Skill *> winners;
+Winners settle_ids(std::vector<Skill> &skills) {
+  Winners winners(skills.size());
   for (Skill &skill : skills) {
     if (skill.is_broken() || skill.is_unloaded || skill.name.empty()) continue;
     if (skill.namesakes == Skill::Namesakes::stay) {
@@ -80,11 +87,17 @@ void settle_ids(std::vector<Skill> &skills) {
       loser->left_off = concat("it is replaced by ", winner->path);
     }
   }
-  // A folder beside its own manifest is how an agent stores a skill that it imported, not a second one.
+  return winners;
+}
+
+/// A folder beside its own manifest is how an agent stores a skill that it imported, not a second one.
+void drop_imported_folders(std::vector<Skill> &skills, const Winners &winners) {
+  const auto is_unread = [](const Skill &skill) { return skill.name.empty() && !skill.is_broken(); };
+  if (std::ranges::none_of(skills, is_unread)) return;
   std::unordered_set<std::string> imported;
   for (const auto &[id, skill] : winners) imported.insert(concat(skill->source, '/', id));
   std::erase_if(skills, [&](const Skill &skill) {
-    return skill.name.empty() && !skill.is_broken() && imported.contains(concat(skill.source, '/', skill.id));
+    return is_unread(skill) && imported.contains(concat(skill.source, '/', skill.id));
   });
 }
 
@@ -116,7 +129,7 @@ bool comes_first(const Skill &a, const Skill &b) {
 std::vector<Skill> collect_skills(const Request &request) {
   std::vector<Skill> skills = scan_sources(request);
   name_namesakes_apart(skills);
-  settle_ids(skills);
+  drop_imported_folders(skills, settle_ids(skills));
   apply_disabled(request, skills);
   size_t skipped = 0;
   for (const Skill &skill : skills) {

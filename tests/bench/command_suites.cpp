@@ -1,8 +1,7 @@
-#include <iostream>
 #include <thread>
 
 #include "base/text.hpp"
-#include "base/wording.hpp"
+#include "bench/size_table.hpp"
 #include "bench/suites.hpp"
 #include "support/cowork_database.hpp"
 
@@ -14,11 +13,6 @@ namespace fs = std::filesystem;
 double in_node_starts(const Case &timed, int rounds = 41) {
   const auto times = median_times({timed, node_start()}, rounds);
   return times[0] / times[1];
-}
-
-Args words_of(std::string_view line) {
-  const auto words = split(line, ' ');
-  return {words.begin(), words.end()};
 }
 
 void install_plugins(const TestProfile &profile, int count) {
@@ -43,7 +37,7 @@ void card_suite(Scorecard &scores, unsigned /*seed*/) {
   const Launch card = profile.launch({"agent-card"});
   std::this_thread::sleep_for(600ms);
   Scorecard::note("A Node start, in ms", median_times({node_start()}, 21)[0]);
-  scores.at_most("`agent-card`, repeat run, in Node starts", in_node_starts({card}), 0.65);
+  scores.at_most("`agent-card`, repeat run, in Node starts", in_node_starts({card}), 0.4);
   Scorecard::note("`agent-card`, just after CoWork wrote, in Node starts",
                   in_node_starts({card, [&] { touch_database(profile); }}));
   const auto empty_cache = [&] { fs::remove_all(profile.home / ".cache"); };
@@ -105,67 +99,58 @@ void plugins_suite(Scorecard &scores, unsigned /*seed*/) {
   scores.at_most("Ten add, in Node starts", (times[2] - times[0]) / times[3], 1);
 }
 
+void skills_suite(Scorecard &scores, unsigned seed) {
+  for (const auto &[count, target] : {std::pair{usual.skills, 0.6}, {large.skills, 2.5}}) {
+    const TestProfile profile;
+    generate_profile(profile, {"", count, small.connectors, small.tools, small.usage_rows, small.catalog_entries},
+                     seed);
+    std::this_thread::sleep_for(600ms);
+    const Launch card = profile.launch({"agent-card"});
+    scores.at_most(concat("`agent-card` with ", count, " skills, in Node starts"), in_node_starts({card}), target);
+    Scorecard::note("The same just after one was edited",
+                    in_node_starts({card, [&] { profile.add_skill("edited"); }}, 9));
+  }
+}
+
 void commands_suite(Scorecard &scores, unsigned seed) {
-  constexpr std::array sizes = {small, usual, large};
-  const std::array<TestProfile, sizes.size()> profiles;
+  const Profiles profiles;
   for (size_t i = 0; i < sizes.size(); ++i) {
     generate_profile(profiles.at(i), sizes.at(i), seed);
     prepare_for_commands(profiles.at(i));
   }
-  double slowest = 0;
-  double time_growth = 0;
-  double memory_growth = 0;
-  double large_diff = 0;
-  std::string table =
-      "\n| Command, in Node starts | small | usual | ten-times | MB, ten-times |\n|---|--:|--:|--:|--:|\n";
-  for (const std::string line : {"agent-card",
-                                 "agent-card --format text",
-                                 "agent-card --format html",
-                                 "agent-card --state-dir signing",
-                                 "agent-card show card.json",
-                                 "agent-card validate card.json",
-                                 "agent-card diff card.json",
-                                 "agent-card diff card.json changed.json",
-                                 "agent-card verify card.json --key key.json",
-                                 "agent-card keygen --state-dir fresh",
-                                 "agent-card publish on",
-                                 "agent-card publish status",
-                                 "tasks plan --estimate x",
-                                 "tasks backtest",
-                                 "tasks stats",
-                                 "tasks record --model m",
-                                 "connectors list",
-                                 "skills list",
-                                 "models price gpt-5",
-                                 "plugins list",
-                                 "plugins check hardware.so",
-                                 "plugins new fresh",
-                                 "doctor",
-                                 "completion bash",
-                                 "--help"}) {
-    std::vector<Case> cases;
-    cases.reserve(profiles.size() + 1);
-    for (const TestProfile &profile : profiles) {
-      cases.push_back({profile.launch(words_of(line)), [&] { fs::remove_all(profile.root / "fresh"); },
-                       contains(line, "changed") ? 1 : 0});
-    }
-    cases.push_back(node_start());
-    const auto times = median_times(cases, 9);
-    const auto peak_of = [&](const Case &timed) { return timed.prepare(), peak_megabytes(timed.launch); };
-    const double peak = peak_of(cases[2]);
-    table += concat("| `", line, "` |");
-    for (size_t i = 0; i < sizes.size(); ++i) table += concat(' ', fixed_text(times[i] / times[3], 2), " |");
-    table += concat(' ', fixed_text(peak, 0), " |\n");
-    slowest = std::max(slowest, times[1] / times[3]);
-    time_growth = std::max(time_growth, times[2] / times[1]);
-    memory_growth = std::max(memory_growth, peak / peak_of(cases[1]));
-    if (contains(line, "changed")) large_diff = times[2] / times[3];
-  }
-  scores.at_most("The slowest command on the usual profile, in Node starts", slowest, 1.5);
-  scores.at_most("Ten times the input, worst growth in time", time_growth, 12);
-  scores.at_most("Ten times the input, worst growth in memory", memory_growth, 12);
-  scores.at_most("Diff of two 10,000-tool cards, in Node starts", large_diff, 3);
-  std::cout << table << std::flush;
+  SizeTable table(profiles);
+  for (const char *line : {"agents",
+                           "agent-card",
+                           "agent-card --format text",
+                           "agent-card --format html",
+                           "agent-card --state-dir signing",
+                           "agent-card show card.json",
+                           "agent-card validate card.json",
+                           "agent-card diff card.json",
+                           "agent-card verify card.json --key key.json",
+                           "agent-card keygen --state-dir fresh",
+                           "agent-card publish on",
+                           "agent-card publish status",
+                           "tasks plan --estimate x",
+                           "tasks plan --estimate x --compare",
+                           "tasks backtest",
+                           "tasks stats",
+                           "tasks record --model m",
+                           "connectors list",
+                           "skills list",
+                           "models price gpt-5",
+                           "plugins list",
+                           "plugins check hardware.so",
+                           "plugins new fresh",
+                           "doctor",
+                           "completion bash",
+                           "--help",
+                           "plugins install hardware.so"})
+    table.add(line);
+  const auto diff_times = table.add("agent-card diff card.json changed.json", 1);
+  scores.at_most("Diff of two 10,000-tool cards, in Node starts", diff_times.back(), 3);
+  scores.at_most("The slowest command on the usual profile, in Node starts", table.slowest_on_usual, 1.5);
+  table.finish(scores, "profile");
 }
 
 }  // namespace cowork::bench

@@ -14,10 +14,17 @@ struct Suite {
 };
 
 int run(Args args) {
-  const std::vector<Suite> suites = {
-      {"card", card_suite, true},        {"agents", agents_suite},           {"logs", logs_suite},
-      {"review", review_suite, true},    {"estimate", estimate_suite, true}, {"plugins", plugins_suite, true},
-      {"refresh", refresh_suite, false}, {"server", server_suite, true},     {"commands", commands_suite, false}};
+  const std::vector<Suite> suites = {{"card", card_suite, true},
+                                     {"skills", skills_suite},
+                                     {"agents", agents_suite},
+                                     {"logs", logs_suite},
+                                     {"review", review_suite, true},
+                                     {"estimate", estimate_suite, true},
+                                     {"plugins", plugins_suite, true},
+                                     {"refresh", refresh_suite, false},
+                                     {"server", server_suite, true},
+                                     {"commands", commands_suite, false},
+                                     {"agent-commands", agent_commands_suite}};
   // A new seed each time, so that nothing can be tuned to one.
   unsigned seed = std::random_device()() % 1'000'000;
   if (args.size() >= 2 && args[0] == "--seed") {

@@ -62,6 +62,14 @@ double peak_megabytes(const Launch &launch) {
   return std::stod(std::string(split(trim(test::Running(timed).finish().errors), '\n').back())) * 1024 / 1e6;
 }
 
+double processor_seconds(pid_t pid) {
+  std::string line;
+  std::getline(std::ifstream(concat("/proc/", pid, "/stat")), line);
+  const auto fields = split(std::string_view(line).substr(line.rfind(')') + 2), ' ');
+  const double ticks = std::stod(std::string(fields.at(11))) + std::stod(std::string(fields.at(12)));
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
 double status_megabytes(pid_t pid, std::string_view field) {
   std::ifstream status(concat("/proc/", pid, "/status"));
   for (std::string line; std::getline(status, line);) {

@@ -23,6 +23,8 @@ double median(std::vector<double> values);
 double peak_megabytes(const Launch &launch);
 /// A figure from /proc/PID/status, such as VmHWM; 0 once the process is gone.
 double status_megabytes(pid_t pid, std::string_view field);
+/// What a process has used so far, from /proc/PID/stat.
+double processor_seconds(pid_t pid);
 
 /// Prints one Markdown row each, and counts the misses.
 class Scorecard {

@@ -65,7 +65,7 @@ void compare_rates(Scorecard &scores, const TestProfile &profile, uint16_t ours)
       const std::string what = concat("`serve`, ", kind, ", ", connections, " connections, ");
       Scorecard::note(what + "requests a second", median(rates[0]));
       scores.at_least(what + "against the SDK", median(rates[0]) / median(rates[1]), 10);
-      scores.at_least(what + "against nginx", median(rates[0]) / median(rates[2]), kind == "304" ? 0.35 : 0.5);
+      scores.at_least(what + "against nginx", median(rates[0]) / median(rates[2]), 0.7);
     }
   }
 }
@@ -94,6 +94,14 @@ double time_until_served_ms(uint16_t port, std::string_view text, const std::fun
   return milliseconds_since(start);
 }
 
+/// Over a span that takes in one of its full looks at every file.
+double idle_percent(const test::Server &server) {
+  constexpr auto span = 30s;
+  const double before = processor_seconds(server.process.pid());
+  std::this_thread::sleep_for(span);
+  return 100 * (processor_seconds(server.process.pid()) - before) / std::chrono::duration<double>(span).count();
+}
+
 void measure_freshness(Scorecard &scores, const Size &size, unsigned seed) {
   const TestProfile profile;
   generate_profile(profile, size, seed);
@@ -105,6 +113,7 @@ void measure_freshness(Scorecard &scores, const Size &size, unsigned seed) {
     Scorecard::note(concat(what, '`', path, "` with gzip, requests a second"),
                     requests_per_second(profile, server.port, 16, "Accept-Encoding: gzip", path));
   }
+  if (size.name == large.name) scores.at_most(what + "idle, in % of a core", idle_percent(server), 0.5);
   double slowest_ms = 0;
   for (int i = 0; i < 5; ++i) {
     slowest_ms = std::max(slowest_ms, time_until_served_ms(server.port, concat("Does new", i), [&] {

@@ -210,6 +210,28 @@ TEST_CASE("the command line names each mistake") {
   CHECK_THAT(run.errors, says(message));
 }
 
+TEST_CASE("a folder that is not CoWork's installation is named as such") {
+  const TestProfile profile;
+  profile.write("../other/package.json", R"({"name": "other", "version": "0.1.7"})");
+  const Run run = profile.run({"agent-card", "--cowork-dir", "other"});
+  CHECK_THAT(run.errors, says("other is not CoWork's installation"));
+  CHECK_THAT(run.out, says("installation was not found") && !says("0.1.7"));
+  const Json rows = profile.json({"doctor", "--json", "--cowork-dir", "other"});
+  CHECK_THAT(rows.find("subject", "installation")["remedy"].string(), says("--cowork-dir"));
+  profile.write("../other/cowork-os.db", "");
+  CHECK_THAT(profile.run({"agent-card", "--cowork-dir", "other"}).errors, says("name it with --user-data-dir"));
+}
+
+TEST_CASE("with no command the help is short and goes by question") {
+  const TestProfile profile;
+  profile.add_actor("own", R"("commands": [{"words": ["hours"], "help": "h", "method": "m"}])", "", "");
+  const std::string help = profile.run({}).out;
+  CHECK_THAT(help, says("What can it do?\n  agents ") && says("What changed?\n  review ") &&
+                       says("What will it cost?\n  tasks plan ") && says("From other plugins\n  hours ") &&
+                       !says("keygen"));
+  CHECK_THAT(profile.run({"--help"}).out, says("keygen"));
+}
+
 TEST_CASE("help lists the plugins' commands even with a broken config") {
   const TestProfile profile;
   profile.configure("[");

@@ -159,7 +159,7 @@ TEST_CASE("tasks are recorded whole from many processes and after a torn line") 
   CHECK(estimate(profile)["payload"]["costSampleSize"].integer() == 24);
   CHECK(estimate(profile)["estimatedCost"].number() == 0.5);
   CHECK_THAT(profile.run({"tasks", "record", "--model", "m", "--cost-usd", "1,5"}).errors,
-             says("--cost-usd: costUsd must be a plain number"));
+             says("--cost-usd must be a plain number, not \"1,5\"; write it as 5 or 0.75"));
 }
 
 TEST_CASE("with no pricing plugin the price class is unknown") {

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "support/catch.hpp"
+#include "support/cowork_database.hpp"
 
 namespace cowork::test {
 namespace {
@@ -67,14 +68,14 @@ TEST_CASE("a plugin with a bad description costs only its own section") {
   check_costs_only_itself(profile, cause);
 }
 
-TEST_CASE("a plugin that cannot be loaded costs only its own section") {
+TEST_CASE("a plugin that cannot be loaded costs only its own section", "[linux]") {
   const auto [name, cause] = GENERATE(table<std::string, std::string>({
       {"wrong-abi", "it needs ABI 2 and this host has 1"},
       {"no-export", "does not export cowork_plugin"},
-      {"missing-symbol", "undefined symbol: defined_nowhere"},
+      {"missing-symbol", "cannot be loaded (undefined symbol: defined_nowhere); link it"},
       {"crashes-at-load", "while it was loaded"},
       {"half", "copy"},
-      {"text", "cannot be loaded"},
+      {"text", "cannot be loaded (invalid ELF header); it must be a whole shared object"},
   }));
   const TestProfile profile;
   std::string bytes = contents(built(name));
@@ -204,6 +205,27 @@ TEST_CASE("plugins check refuses what the host would") {
   CHECK_THAT(profile.run({"plugins", "check", owner}).out, says("model-pricing owns the model section"));
   CHECK(profile.run({"plugins", "check", profile.add_actor("skills", extension_members("twin"), "", "{}")}).status ==
         1);
+}
+
+TEST_CASE("plugins install copies a sound plugin to where the chosen agent's are") {
+  const auto [agent, folder] = GENERATE(table<std::string, std::string>(
+      {{"cowork", "profile/cowork-host/plugins"}, {"codex", "home/.config/cowork-host/codex/plugins"}}));
+  const TestProfile profile;
+  for (const auto *name : {"hardware", "wrong-abi"}) profile.copy_in(built(name), profile.root / concat(name, ".so"));
+  const Run refused = profile.run({"plugins", "install", "wrong-abi.so", "--agent", agent});
+  CHECK(refused.status == 1);
+  CHECK_THAT(refused.errors, says("it needs ABI 2"));
+  CHECK_FALSE(is_present(profile.root / folder));
+  CHECK_THAT(profile.run({"plugins", "install", "hardware.so", "--agent", agent}).out, says(folder + "/hardware.so"));
+  const Json plugins = profile.json({"plugins", "list", "--json", "--agent", agent});
+  CHECK(plugins.find("id", "hardware")["state"].string() == "ok");
+}
+
+TEST_CASE("a third party can ask for a price that is in sealed settings") {
+  const TestProfile profile;
+  CoworkDatabase(profile).set("llm", R"({"modelKey": "sonnet-4-6"})", Seal::app2);
+  profile.add_actor("asker", extension_members("asker"), "ask", "");
+  CHECK_THAT(profile.run({"plugins", "check", "profile/cowork-host/plugins/asker.so"}).out, says("sonnet-4-6"));
 }
 
 TEST_CASE("a plugin folder that cannot be read is a gap") {

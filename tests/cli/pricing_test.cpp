@@ -48,6 +48,15 @@ TEST_CASE("a price is the model's own or unknown") {
   CHECK(rates(price_of(TestProfile(), id, provider)) == expected);
 }
 
+TEST_CASE("a mistyped id gets the nearest one and not its price") {
+  const TestProfile profile;
+  const Json answer = profile.json({"models", "price", "claude-sonet-4-6", "--json"});
+  CHECK(answer["class"].string() == "unknown");
+  CHECK(answer["nearest"].string() == "claude-sonnet-4-6");
+  CHECK_THAT(profile.run({"models", "price", "claude-sonet-4-6"}).out, says("did you mean \"claude-sonnet-4-6\"?"));
+  CHECK_THAT(profile.run({"models", "price", "nothing-like-any"}).out, !says("did you mean"));
+}
+
 TEST_CASE("the default model is found for each kind of provider") {
   const auto [settings, expected] = GENERATE(table<std::string, std::string>({
       {R"({"modelKey": " sonnet-3-5 "})", "sonnet-4-5 3/15"},

@@ -59,6 +59,32 @@ TEST_CASE("the server obeys the switch on the very next request", "[threads]") {
              says("Publishing is off") && says("cowork-host serve"));
 }
 
+TEST_CASE("a request that is repeated on one connection gets the current answer each time", "[threads]") {
+  const Published profile;
+  const Server server(profile);
+  auto socket = connect_to(server.port);
+  const auto heads_for = [&](const std::string &requests, size_t count = 1) {
+    send_text(socket, requests);
+    std::string heads;
+    for (char byte = 0; count > 0 && socket.receiveBytes(&byte, 1) == 1;)
+      count -= (heads += byte).ends_with("\r\n\r\n") ? 1U : 0U;
+    return Answer{std::stoi(heads.substr(9, 3)), heads};
+  };
+  const std::string card = concat("HEAD ", card_path, " HTTP/1.1\r\nHost: a\r\n\r\n");
+  const std::string other = "HEAD /other HTTP/1.1\r\nHost: a\r\n\r\n";
+  const std::string tag = heads_for(card).header("ETag");
+  CHECK(heads_for(card).header("ETag") == tag);
+  profile.add_skill("added");
+  CHECK(eventually([&] { return heads_for(card).header("ETag") != tag; }));
+  profile.run({"agent-card", "publish", "off"});
+  CHECK(heads_for(card).status == 404);
+  profile.run({"agent-card", "publish", "on"});
+  CHECK(heads_for(card).status == 200);
+  for (int round = 0; round < 3; ++round)
+    CHECK_THAT(heads_for(card + other, 2).head, says("HTTP/1.1 200") && says("HTTP/1.1 404"));
+  CHECK(heads_for(other).status == 404);
+}
+
 TEST_CASE("publishing fails if it cannot be stored and turns off despite a broken config") {
   const Published profile;
   profile.configure("[");

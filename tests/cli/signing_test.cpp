@@ -83,7 +83,7 @@ TEST_CASE("a key of the user's own signs and its PEM or JWK verifies") {
               .status == 0);
   profile.configure("signing.key = '../../own.pem'");
   profile.write(profile.root / "jwk.json",
-                compact_json(Key::from_private_pem(contents(profile.root / "own.pem")).public_jwk()));
+                compact_json(key_maker().from_private_pem(contents(profile.root / "own.pem"))->public_jwk()));
   const std::string card = compact_json(profile.card());
   for (const auto *key : {"public.pem", "jwk.json"}) {
     CHECK(profile.run({"agent-card", "verify", "-", "--key", key}, card).status == 0);
@@ -95,7 +95,7 @@ TEST_CASE("a key of the user's own signs and its PEM or JWK verifies") {
 }
 
 TEST_CASE("our SDK-form signature alone shows that a null was removed") {
-  const Key key = Key::generate("EdDSA");
+  const SharedKey key = key_maker().generate("EdDSA");
   const auto with_first_signature = [&](const Json &signed_card, std::string_view text) {
     Json card = parse_json(text);
     card.add("signatures", Json::array({signed_card["signatures"].at(0)}));
@@ -105,13 +105,13 @@ TEST_CASE("our SDK-form signature alone shows that a null was removed") {
       R"({"name": "A", "capabilities": {"extensions": [{"uri": "u", "params": {"tools": null}}]}})";
   const std::string edited = replace_all(whole, R"("tools": null)", "");
   Json card = parse_json(whole);
-  sign_card(card, key);
+  sign_card(card, *key);
   CHECK(with_first_signature(card, whole).covers_whole_card);
   CHECK_THAT(with_first_signature(card, edited).failure, says("changed after signing"));
 
   // As release 0.1.0 and the SDKs sign.
   const std::string header = to_base64url(R"({"alg":"EdDSA"})");
-  const std::string signature = key.sign(header + '.' + to_base64url(signing_payload(card, PayloadForm::sdk)));
+  const std::string signature = key->sign(header + '.' + to_base64url(signing_payload(card, PayloadForm::sdk)));
   card.set("signatures", Json::array({Json::object({{"protected", header}, {"signature", to_base64url(signature)}})}));
   const Verdict unbound = with_first_signature(card, whole);
   CHECK(unbound.failure.empty());
@@ -122,25 +122,25 @@ TEST_CASE("our SDK-form signature alone shows that a null was removed") {
 TEST_CASE("a weak key in a set does not spoil the right one") {
   const Json weak = Json::object({{"kty", "RSA"}, {"n", to_base64url(std::string(128, '\xC1'))}, {"e", "AQAB"}});
   const auto keys_in = [](const Json &keys) {
-    return Key::for_verifying(compact_json(Json::object({{"keys", keys}})));
+    return key_maker().for_verifying(compact_json(Json::object({{"keys", keys}})));
   };
-  CHECK(keys_in(Json::array({weak, Key::generate("ES256").public_jwk()})).size() == 1);
+  CHECK(keys_in(Json::array({weak, key_maker().generate("ES256")->public_jwk()})).size() == 1);
   CHECK_THROWS_WITH(keys_in(Json::array({weak})), says("2048 bits"));
 }
 
 TEST_CASE("a card cannot vouch for itself") {
-  const Key trusted = Key::generate("ES256");
-  const Key own = Key::generate("ES256");
+  const SharedKey trusted = key_maker().generate("ES256");
+  const SharedKey own = key_maker().generate("ES256");
   Json card = parse_json(R"({"name": "A"})");
-  const auto sign_with_header = [&](const Json &header, const Key &key) {
+  const auto sign_with_header = [&](const Json &header, const SharedKey &key) {
     const std::string encoded = to_base64url(compact_json(header));
-    const std::string signature = key.sign(encoded + '.' + to_base64url(signing_payload(card, PayloadForm::raw)));
+    const std::string signature = key->sign(encoded + '.' + to_base64url(signing_payload(card, PayloadForm::raw)));
     card.set("signatures",
              Json::array({Json::object({{"protected", encoded}, {"signature", to_base64url(signature)}})}));
     return verify_card(card, {trusted}).failure;
   };
   CHECK(sign_with_header(Json::object({{"alg", "ES256"}}), trusted).empty());
-  CHECK_THAT(sign_with_header(Json::object({{"alg", "ES256"}, {"jwk", own.public_jwk()}}), own),
+  CHECK_THAT(sign_with_header(Json::object({{"alg", "ES256"}, {"jwk", own->public_jwk()}}), own),
              says("no signature holds"));
   CHECK_THAT(sign_with_header(Json::object({{"alg", "none"}}), trusted), says("\"none\" is refused"));
 }

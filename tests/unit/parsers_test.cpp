@@ -1,6 +1,8 @@
 #include "fuzz/parsers.hpp"
 
 #include "agents/front_matter.hpp"
+#include "base/base64.hpp"
+#include "base/ip_address.hpp"
 #include "base/iso_time.hpp"
 #include "base/unicode.hpp"
 #include "cowork/locate.hpp"
@@ -73,6 +75,33 @@ TEST_CASE("the fuzzing corpus still runs clean") {
     ++seeds;
   }
   CHECK(seeds >= 5);
+}
+
+TEST_CASE("versions are ordered by their numbers") {
+  const std::vector<std::string_view> rising = {"0.5.9", "0.5.51", "0.10", "0.10.0", "1.0.0", "local"};
+  CHECK(std::ranges::is_sorted(rising, is_lower_version));
+  CHECK(std::ranges::adjacent_find(rising, std::not_fn(is_lower_version)) == rising.end());
+}
+
+TEST_CASE("a network holds only its own addresses") {
+  const auto [network, inside, outside] = GENERATE(table<std::string, std::string, std::string>({
+      {"172.16.0.0/12", "172.31.255.255", "172.32.0.0"},
+      {"10.1.2.3", "10.1.2.3", "10.1.2.4"},
+      {"0.0.0.0/0", "8.8.8.8", "::1"},
+      {"fc00::/7", "fd00::1", "fe00::"},
+      {"127.0.0.0/8", "127.0.0.1", "127.example.com"},
+  }));
+  CHECK(network_holds(network, inside));
+  CHECK_FALSE(network_holds(network, outside));
+  CHECK_FALSE(network_holds(inside + "/129", inside));
+}
+
+TEST_CASE("base64 is read whole or not at all") {
+  for (const std::string_view bytes : {"", "a", "ab", "abc", "\xFF\xFE\xFD\xFC"}) {
+    CHECK(from_base64(to_base64(bytes)) == bytes);
+    CHECK(from_base64url(to_base64url(bytes)) == bytes);
+  }
+  for (const std::string_view text : {"YQ", "Y!==", "YQ==YQ==", "Y===", "YW\nJ"}) CHECK_FALSE(from_base64(text));
 }
 
 }  // namespace cowork::test

@@ -1,7 +1,7 @@
 #include "cowork/safe_storage.hpp"
 
 #include "base/base64.hpp"
-#include "cowork/cipher.hpp"
+#include "cowork/ciphers/module.hpp"
 #include "support/catch.hpp"
 
 namespace cowork::test {
@@ -39,8 +39,9 @@ TEST_CASE("each keychain vector opens") {
     }
     // Only Windows can give its key, but the cipher is that of ck1.
     const std::string blob = from_base64(vector["ciphertext"].text()).value_or("");
-    CHECK(cowork_os::open_aes_gcm(from_hex(vector["keyHex"].text()), blob.substr(3, 12), blob.substr(blob.size() - 16),
-                                  blob.substr(15, blob.size() - 31)) == vector["plaintext"].string());
+    CHECK(cowork_os::ciphers().open_aes_gcm(from_hex(vector["keyHex"].text()), blob.substr(3, 12),
+                                            blob.substr(blob.size() - 16),
+                                            blob.substr(15, blob.size() - 31)) == vector["plaintext"].string());
   }
   for (const JsonView cookie : all["writtenByChromium"].items())
     CHECK(opened(cookie, cookie, [](std::string_view /*text*/) { return true; }) ==

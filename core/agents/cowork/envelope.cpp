@@ -1,7 +1,5 @@
 #include "envelope.hpp"
 
-#include <openssl/evp.h>
-
 #include <future>
 #include <map>
 #include <mutex>
@@ -9,22 +7,12 @@
 #include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cipher.hpp"
+#include "ciphers/module.hpp"
 
 namespace cowork::cowork_os {
 namespace {
 
 constexpr size_t block_bytes = 16;  // CoWork's IV too, not GCM's usual 12
-
-std::string derive_key(const std::string &password, const std::string &salt, int rounds) {
-  std::string key(32, '\0');
-  if (PKCS5_PBKDF2_HMAC(password.data(), static_cast<int>(password.size()), bytes_of(salt),
-                        static_cast<int>(salt.size()), rounds, EVP_sha512(), static_cast<int>(key.size()),
-                        writable_bytes_of(key)) != 1) {
-    throw Error("OpenSSL could not derive its key");
-  }
-  return key;
-}
 
 /// All `app:` rows of a profile share one key, so threads wait for one derivation. Kept in memory only.
 std::string shared_key(const std::string &password, const std::string &salt, int rounds) {
@@ -33,7 +21,7 @@ std::string shared_key(const std::string &password, const std::string &salt, int
   std::unique_lock lock(mutex);
   if (keys.size() > 16) keys.clear();
   auto &slot = keys[{password, salt}];
-  if (!slot.valid()) slot = std::async(std::launch::deferred, derive_key, password, salt, rounds);
+  if (!slot.valid()) slot = std::async(std::launch::deferred, ciphers().derive_key, password, salt, rounds);
   const auto key = slot;
   lock.unlock();
   return key.get();
@@ -58,7 +46,7 @@ std::string Envelope::open(const std::string &machine_id) const {
   // The machine id is the salt in the older form, and the password in the newer.
   const std::string key = salt.empty() ? shared_key("cowork-os-secure-settings-v1", machine_id, 100'000)
                                        : shared_key(machine_id, salt, 210'000);
-  auto plaintext = open_aes_gcm(key, iv, tag, ciphertext);
+  auto plaintext = ciphers().open_aes_gcm(key, iv, tag, ciphertext);
   if (!plaintext) throw Error("the row does not decrypt with this profile's .cowork-machine-id");
   return std::move(*plaintext);
 }

@@ -1,10 +1,9 @@
 #include "keychain.hpp"
 
-#include <boost/dll/shared_library.hpp>
 #include <mutex>
 
 #include "base/clock.hpp"
-#include "base/own_files.hpp"
+#include "base/system.hpp"
 #include "keyring/module.hpp"
 #include "mac_keychain.hpp"
 
@@ -29,12 +28,10 @@ Problem problem_with(KeyringAnswer answer) {
 }
 
 auto &keyring_module() {
-  const Path file = private_library_folder() / "keyring.so";
   try {
-    static const boost::dll::shared_library module(file);
-    return module.get<decltype(cowork_ask_keyring)>("cowork_ask_keyring");
-  } catch (const std::system_error &) {
-    throw Error(file, " cannot be loaded", Remedy("install libsystemd, and build cowork-host with it"));
+    return from_module<decltype(cowork_ask_keyring)>("keyring", "cowork_ask_keyring");
+  } catch (const Error &error) {
+    throw Error(error.problem().cause, Remedy("install libsystemd, and build cowork-host with it"));
   }
 }
 

@@ -1,8 +1,8 @@
 #include <Poco/Exception.h>
-#include <Poco/Net/IPAddress.h>
 #include <Poco/URI.h>
 
 #include "answers.hpp"
+#include "base/ip_address.hpp"
 #include "base/json_parse.hpp"
 #include "base/unicode.hpp"
 #include "embedded/providers.hpp"
@@ -19,30 +19,17 @@ std::string_view first_text(std::initializer_list<JsonView> values) {
 
 /// Whether a base URL stays on this machine or the user's own network. None is the provider's own, on this machine.
 bool is_private_address(std::string_view url) {
-  using Poco::Net::IPAddress;
   std::string host;
   try {
     host = Poco::URI(concat(contains(url, "://") ? "" : "http://", trim(url))).getHost();
   } catch (const Poco::Exception &) {
     return trim(url).empty();
   }
-  if (IPAddress address; IPAddress::tryParse(host, address)) {
-    // Any, loopback, the private and link-local ranges, and the range that Tailscale uses.
-    constexpr auto ranges = std::to_array<std::pair<const char *, unsigned>>({{"0.0.0.0", 32},
-                                                                              {"127.0.0.0", 8},
-                                                                              {"10.0.0.0", 8},
-                                                                              {"172.16.0.0", 12},
-                                                                              {"192.168.0.0", 16},
-                                                                              {"169.254.0.0", 16},
-                                                                              {"100.64.0.0", 10},
-                                                                              {"::", 127},
-                                                                              {"fc00::", 7},
-                                                                              {"fe80::", 10}});
-    return std::ranges::any_of(ranges, [&](const auto &range) {
-      const IPAddress network(range.first);
-      return network.family() == address.family() && (address & IPAddress(range.second, address.family())) == network;
-    });
-  }
+  // Any, loopback, the private and link-local ranges, and the range that Tailscale uses.
+  constexpr std::array ranges = {"0.0.0.0",        "127.0.0.0/8",   "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16",
+                                 "169.254.0.0/16", "100.64.0.0/10", "::/127",     "fc00::/7",      "fe80::/10"};
+  if (is_ip_address(host))
+    return std::ranges::any_of(ranges, [&](const char *range) { return network_holds(range, host); });
   const std::string_view ending = std::string_view(host).substr(host.rfind('.') + 1);
   return ending == host || is_one_of(ending, {"local", "localhost", "lan", "internal"}) || host.ends_with(".ts.net") ||
          host.ends_with(".home.arpa");

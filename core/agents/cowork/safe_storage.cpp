@@ -1,12 +1,11 @@
 #include "safe_storage.hpp"
 
-#include <openssl/crypto.h>
-
 #include <array>
+#include <boost/algorithm/hex.hpp>
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
-#include "cipher.hpp"
+#include "ciphers/module.hpp"
 
 namespace cowork::cowork_os {
 namespace {
@@ -26,11 +25,8 @@ constexpr auto schemes = std::to_array<Scheme>({
 
 /// Empty unless `hex` is a 32-byte key.
 std::string key_from(std::string_view hex) {
-  std::string key(32, '\0');
-  size_t size = 0;
-  const bool is_hex =
-      OPENSSL_hexstr2buf_ex(writable_bytes_of(key), key.size(), &size, std::string(hex).c_str(), '\0') == 1;
-  return is_hex && size == key.size() ? key : "";
+  const bool is_key = hex.size() == 64 && hex.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+  return is_key ? boost::algorithm::unhex(std::string(hex)) : "";
 }
 
 std::string open_by_password(const SafeStorage &storage, std::string_view blob,
@@ -39,8 +35,8 @@ std::string open_by_password(const SafeStorage &storage, std::string_view blob,
     throw Error("its form is not known", Remedy("upgrade cowork-host"));
   for (const auto &[prefix, fixed_password, rounds] : schemes) {
     if (!blob.starts_with(prefix)) continue;
-    const auto text = open_os_crypt(fixed_password.empty() ? storage.password() : std::string(fixed_password), rounds,
-                                    blob.substr(prefix.size()));
+    const auto text = ciphers().open_os_crypt(fixed_password.empty() ? storage.password() : std::string(fixed_password),
+                                              rounds, blob.substr(prefix.size()));
     if (text && is_plausible(*text)) return *text;
   }
   throw Error("the keyring's password does not open it", MayPass(),
@@ -61,8 +57,9 @@ std::string SafeStorage::open(std::string_view base64,
   if (blob.size() < ciphertext_at) throw Error("it is cut short", Remedy("save these settings again in CoWork"));
   const std::string key = key_from(open_by_password(*this, from_base64(sealed_data_key()).value_or(""),
                                                     [](std::string_view hex) { return !key_from(hex).empty(); }));
-  const auto text = open_aes_gcm(key, blob.substr(iv_at, tag_at - iv_at), blob.substr(tag_at, ciphertext_at - tag_at),
-                                 std::string_view(blob).substr(ciphertext_at));
+  const auto text =
+      ciphers().open_aes_gcm(key, blob.substr(iv_at, tag_at - iv_at), blob.substr(tag_at, ciphertext_at - tag_at),
+                             std::string_view(blob).substr(ciphertext_at));
   if (!text) throw Error("the profile's data key does not open it", Remedy("save these settings again in CoWork"));
   return *text;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/module.hpp"
 #include "event.hpp"
 
 namespace cowork::logs {
@@ -34,4 +35,4 @@ struct Places {
 
 }  // namespace cowork::logs
 
-#define COWORK_LOG_FORMAT(name) extern "C" __attribute__((visibility("default"))) const cowork::logs::Format name
+#define COWORK_LOG_FORMAT(name) COWORK_EXPORTED const cowork::logs::Format name

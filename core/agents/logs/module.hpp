@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agents/known.hpp"
+#include "base/module.hpp"
 #include "format.hpp"
 
 namespace cowork::logs {
@@ -11,7 +12,5 @@ Known<Ledger> read_ledger(std::string_view format, const Places &places, const L
 
 }  // namespace cowork::logs
 
-extern "C" __attribute__((visibility("default"))) void cowork_read_logs(const cowork::logs::Format &format,
-                                                                        const cowork::logs::Places &places,
-                                                                        const cowork::LedgerQuery &query,
-                                                                        cowork::Known<cowork::Ledger> &known);
+COWORK_EXPORTED void cowork_read_logs(const cowork::logs::Format &format, const cowork::logs::Places &places,
+                                      const cowork::LedgerQuery &query, cowork::Known<cowork::Ledger> &known);

@@ -1,6 +1,6 @@
+#include "../fault.hpp"
 #include "base/json_write.hpp"
 #include "base/text.hpp"
-#include "fault.hpp"
 #include "http_channel.hpp"
 
 namespace cowork {

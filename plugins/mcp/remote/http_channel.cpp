@@ -1,6 +1,6 @@
 #include "http_channel.hpp"
 
-#include "fault.hpp"
+#include "../fault.hpp"
 
 namespace cowork {
 

@@ -5,9 +5,9 @@
 #include <future>
 #include <list>
 
-#include "framing.hpp"
+#include "../framing.hpp"
+#include "../transport.hpp"
 #include "net/http_client.hpp"
-#include "transport.hpp"
 
 namespace cowork {
 
@@ -53,5 +53,9 @@ class HttpChannel : public Transport {
   std::exception_ptr failure_;
   bool stopped_ = false;
 };
+
+std::unique_ptr<Transport> streamable_http_transport(const Endpoint &endpoint);
+std::unique_ptr<Transport> sse_transport(const Endpoint &endpoint);
+std::unique_ptr<Transport> websocket_transport(const Endpoint &endpoint);
 
 }  // namespace cowork

@@ -1,5 +1,3 @@
-#include "card/key.hpp"
-
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/param_build.h>
@@ -13,6 +11,7 @@
 #include "base/json_write.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "card/key.hpp"
 
 namespace cowork {
 namespace {
@@ -67,9 +66,23 @@ std::string der_from_jose(std::string_view jose) {
 
 const EVP_MD *digest_for(std::string_view algorithm) { return algorithm == "EdDSA" ? nullptr : EVP_sha256(); }
 
-}  // namespace
+class OpenSslKey final : public Key {
+ public:
+  explicit OpenSslKey(EVP_PKEY *key);
+  [[nodiscard]] std::string_view algorithm() const override { return algorithm_; }
+  [[nodiscard]] Json public_jwk() const override;
+  [[nodiscard]] std::string private_pem() const override;
+  [[nodiscard]] std::string sign(std::string_view bytes) const override;
+  [[nodiscard]] bool verifies(std::string_view bytes, std::string_view signature) const override;
 
-Key::Key(EVP_PKEY *key) : key_(key, EVP_PKEY_free) {
+ private:
+  std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY *)> key_;
+  std::string_view algorithm_;
+};
+
+SharedKey adopt(EVP_PKEY *key) { return std::make_shared<OpenSslKey>(key); }
+
+OpenSslKey::OpenSslKey(EVP_PKEY *key) : key_(key, EVP_PKEY_free) {
   if (key == nullptr)
     throw Error("it holds no key that can be used",
                 Remedy("give a PEM file with no passphrase, or, to verify, a JWK or JWKS"));
@@ -81,18 +94,18 @@ Key::Key(EVP_PKEY *key) : key_(key, EVP_PKEY_free) {
   if (algorithm_.empty()) throw Error("the key must be P-256, Ed25519, or RSA of at least 2048 bits");
 }
 
-Key Key::generate(std::string_view algorithm) {
-  return Key(algorithm == "EdDSA" ? EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519")
-                                  : EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
+SharedKey generate(std::string_view algorithm) {
+  return adopt(algorithm == "EdDSA" ? EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519")
+                                    : EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
 }
 
-Key Key::from_private_pem(std::string_view pem) { return Key(read_pem(pem, PEM_read_bio_PrivateKey)); }
+SharedKey from_private_pem(std::string_view pem) { return adopt(read_pem(pem, PEM_read_bio_PrivateKey)); }
 
-Key Key::from_jwk(JsonView jwk) {
+SharedKey from_jwk(JsonView jwk) {
   const auto member = [&](const char *name) { return from_base64url(jwk[name].text()).value_or(""); };
   const std::string x = member("x");
   if (jwk["crv"].text() == "Ed25519")
-    return Key(EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, nullptr, bytes_of(x), x.size()));
+    return adopt(EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, nullptr, bytes_of(x), x.size()));
 
   const bool is_rsa = jwk["kty"].text() == "RSA";
   const std::string point = concat('\x04', x, member("y"));
@@ -111,20 +124,20 @@ Key Key::from_jwk(JsonView jwk) {
   EVP_PKEY *key = nullptr;
   if (EVP_PKEY_fromdata_init(context.get()) == 1)
     EVP_PKEY_fromdata(context.get(), &key, EVP_PKEY_PUBLIC_KEY, params.get());
-  return Key(key);
+  return adopt(key);
 }
 
-std::vector<Key> Key::for_verifying(std::string_view text) {
+std::vector<SharedKey> for_verifying(std::string_view text) {
   text = trim(require_text(text));
   if (!text.starts_with('{')) {
     if (contains(text, "PRIVATE KEY-----")) return {from_private_pem(text)};
     const auto certificate = owned(read_pem(text, PEM_read_bio_X509), X509_free);
-    return {Key(certificate ? X509_get_pubkey(certificate.get()) : read_pem(text, PEM_read_bio_PUBKEY))};
+    return {adopt(certificate ? X509_get_pubkey(certificate.get()) : read_pem(text, PEM_read_bio_PUBKEY))};
   }
   const Json document = parse_json(text);
   if (document["signatures"].exists()) throw Error("it is a card, not a key");
   const Json listed = document["keys"].is_array() ? Json(document["keys"]) : Json::array({document});
-  std::vector<Key> keys;
+  std::vector<SharedKey> keys;
   Problem refusal("it holds no P-256, Ed25519 or RSA signing key");
   for (const JsonView jwk : listed.items()) {
     const bool known = jwk["kty"].text() == "RSA" || is_one_of(jwk["crv"].text(), {"P-256", "Ed25519"});
@@ -139,7 +152,7 @@ std::vector<Key> Key::for_verifying(std::string_view text) {
   return keys;
 }
 
-Json Key::public_jwk() const {
+Json OpenSslKey::public_jwk() const {
   Json jwk;
   if (algorithm_ == "EdDSA") {
     std::string x(coordinate_bytes, '\0');
@@ -162,7 +175,7 @@ Json Key::public_jwk() const {
   return jwk;
 }
 
-std::string Key::private_pem() const {
+std::string OpenSslKey::private_pem() const {
   const auto sink = owned(BIO_new(BIO_s_mem()), BIO_free);
   if (PEM_write_bio_PrivateKey(sink.get(), key_.get(), nullptr, nullptr, 0, nullptr, nullptr) != 1)
     throw Error("OpenSSL could not write the key");
@@ -171,7 +184,7 @@ std::string Key::private_pem() const {
   return pem;
 }
 
-std::string Key::sign(std::string_view bytes) const {
+std::string OpenSslKey::sign(std::string_view bytes) const {
   const auto context = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   std::string signature(static_cast<size_t>(EVP_PKEY_get_size(key_.get())), '\0');
   size_t size = signature.size();
@@ -183,11 +196,15 @@ std::string Key::sign(std::string_view bytes) const {
   return algorithm_ == "ES256" ? jose_from_der(signature) : signature;
 }
 
-bool Key::verifies(std::string_view bytes, std::string_view signature) const {
+bool OpenSslKey::verifies(std::string_view bytes, std::string_view signature) const {
   const std::string native = algorithm_ == "ES256" ? der_from_jose(signature) : std::string(signature);
   const auto context = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   return EVP_DigestVerifyInit(context.get(), nullptr, digest_for(algorithm_), nullptr, key_.get()) == 1 &&
          EVP_DigestVerify(context.get(), bytes_of(native), native.size(), bytes_of(bytes), bytes.size()) == 1;
 }
+
+}  // namespace
+
+COWORK_EXPORTED const KeyMaker cowork_key_maker = {generate, from_private_pem, for_verifying};
 
 }  // namespace cowork

@@ -1,4 +1,4 @@
-#include "cipher.hpp"
+#include "module.hpp"
 
 #include <openssl/evp.h>
 
@@ -30,7 +30,15 @@ std::optional<std::string> decrypt(const Context &cipher, std::string_view ciphe
   return plaintext;
 }
 
-}  // namespace
+std::string derive_key(const std::string &password, const std::string &salt, int rounds) {
+  std::string key(32, '\0');
+  if (PKCS5_PBKDF2_HMAC(password.data(), static_cast<int>(password.size()), bytes_of(salt),
+                        static_cast<int>(salt.size()), rounds, EVP_sha512(), static_cast<int>(key.size()),
+                        writable_bytes_of(key)) != 1) {
+    throw Error("OpenSSL could not derive its key");
+  }
+  return key;
+}
 
 std::optional<std::string> open_aes_gcm(std::string_view key, std::string_view iv, std::string tag,
                                         std::string_view ciphertext) {
@@ -53,5 +61,9 @@ std::optional<std::string> open_os_crypt(const std::string &password, int rounds
                         EVP_DecryptInit_ex(cipher.get(), EVP_aes_128_cbc(), nullptr, bytes_of(key), bytes_of(iv)) == 1;
   return is_ready ? decrypt(cipher, ciphertext) : std::nullopt;
 }
+
+}  // namespace
+
+COWORK_EXPORTED const Ciphers cowork_ciphers = {derive_key, open_aes_gcm, open_os_crypt};
 
 }  // namespace cowork::cowork_os

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "../fault.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_write.hpp"
 #include "base/text.hpp"
-#include "fault.hpp"
 #include "http_channel.hpp"
 
 namespace cowork {

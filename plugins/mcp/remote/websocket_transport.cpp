@@ -5,10 +5,10 @@
 
 #include <array>
 
+#include "../fault.hpp"
 #include "base/files.hpp"
 #include "base/json_write.hpp"
 #include "base/pipe.hpp"
-#include "fault.hpp"
 #include "http_channel.hpp"
 
 namespace cowork {
