@@ -12,14 +12,14 @@ void succeed(const TestProfile &profile, const std::string &script) {
   REQUIRE(run.status == 0);
 }
 
-/// The blocks marked ```sh, which are the ones that a reader can paste as they are.
-std::string commands_in(const Path &page) {
+/// A reader can paste the blocks marked `sh` as they are. Those marked `console` have commands and their output.
+std::string blocks_in(const Path &page, std::string_view mark) {
   const std::string text = contents(source_folder() / page);
   std::string script;
   bool inside = false;
   for (const auto line : split(text, '\n')) {
     if (inside && line != "```") script += concat(line, '\n');
-    if (line.starts_with("```")) inside = line == "```sh";
+    if (line.starts_with("```")) inside = line == concat("```", mark);
   }
   return script;
 }
@@ -49,7 +49,7 @@ TEST_CASE("the work tree installs anywhere and a new plugin built against it rea
   succeed(profile,
           "cowork-host plugins new greeter | grep '^  ' | bash -e\n"
           "grep -q \"$PWD/moved\" greeter/build/CMakeCache.txt\n"
-          "mkdir -p profile/cowork-host/plugins && cp greeter/build/greeter.so profile/cowork-host/plugins/\n"
+          "cowork-host plugins install greeter/build/greeter.so\n"
           "cowork-host agent-card publish on");
   CHECK_THAT(profile.shell("cowork-host agent-card").out, says("Hello from greeter"));
   Running server(profile.launch_other(profile.root / "moved/bin/cowork-host", {"serve", "--port", "0"}));
@@ -75,14 +75,30 @@ TEST_CASE("the documented commands run", "[uninstrumented]") {
   const Workshop profile;
   profile.copy_in(source_folder() / "examples/demo");
   std::filesystem::remove_all(profile.folder / "cowork-host/state");
-  const std::string page = GENERATE("README.md", "docs/agents.md", "docs/card.md", "docs/profile.md", "docs/serving.md",
+  const std::string page = GENERATE("README.md", "docs/agents.md", "docs/card.md", "docs/skills.md", "docs/profile.md", "docs/config.md", "docs/serving.md",
                                     "docs/estimates.md", "docs/history.md", "docs/prices.md", "docs/review.md",
-                                    "docs/connectors.md", "docs/plugins.md", "docs/vetting.md");
+                                    "docs/connectors.md", "docs/importing.md", "docs/plugins.md", "docs/vetting.md", "docs/signing.md");
   const std::string port = concat(free_port());
   profile.configure(contents(profile.folder / "cowork-host/config.toml") + "[server]\nport = " + port);
-  const std::string script = replace_all(replace_all(commands_in(page), "scripts/run", "cowork-host"), "18790", port);
+  const std::string script = replace_all(replace_all(blocks_in(page, "sh"), "scripts/run", "cowork-host"), "18790", port);
   REQUIRE_THAT(script, says("cowork-host"));
   succeed(profile, script);
+}
+
+TEST_CASE("the output in the README is real") {
+  TestProfile profile;
+  profile.environment.erase("COWORK_USER_DATA_DIR");
+  profile.copy_in(source_folder() / "examples", profile.root / "examples");
+  const std::string shown = blocks_in("README.md", "console");
+  REQUIRE_THAT(shown, says("$ cowork-host agents") && says("$ cowork-host review") && says("$ cowork-host tasks plan"));
+  std::string output;
+  for (const std::string_view line : split(shown, '\n')) {
+    if (line.starts_with("$ ")) {
+      output = profile.shell(std::string(line.substr(2))).out;
+    } else {
+      CHECK_THAT(output, says(concat(line, '\n')));
+    }
+  }
 }
 
 TEST_CASE("each shell completes words and options and their values") {
