@@ -2,8 +2,6 @@
 
 #include <unordered_set>
 
-#include "base/files.hpp"
-
 namespace cowork {
 namespace {
 
@@ -12,39 +10,36 @@ constexpr size_t fewest_paths_for_an_alarm = 100;
 // For what no alarm tells, such as a write through mmap or a new mount.
 constexpr auto full_look_interval = 30s;
 
-/// Whether every change to `path` happens in its folder, or, if it is a folder, in itself.
-bool changes_only_in_place(const std::string &path, bool is_heard) {
-  // SQLite's log has a stamp that goes on changing by itself.
-  if (path.ends_with("-wal")) return false;
-  struct stat status{};
-  if (lstat(path.c_str(), &status) != 0) return errno == ENOENT;
-  return S_ISDIR(status.st_mode) ? is_heard : S_ISREG(status.st_mode) && status.st_nlink == 1;
-}
-
 }  // namespace
 
-Follower::Follower(const Dependencies &dependencies) : all_(dependencies) {
-  if (all_.stamps().size() < fewest_paths_for_an_alarm) return;
+void Follower::set_alarm() {
   const system::FolderAlarm &alarm = alarm_.emplace();
-  std::unordered_set<std::string_view> heard;
+  std::unordered_set<std::string_view> heard_folders;
+  std::vector<bool> changes_only_in_place;
   for (const auto &[path, stamp] : all_.stamps()) {
-    if (is_folder(path) && alarm.listen_to(path.c_str())) heard.insert(path);
+    struct stat status{};
+    const bool is_absent = lstat(path.c_str(), &status) != 0 && errno == ENOENT;
+    const bool is_heard = (S_ISDIR(status.st_mode) || S_ISLNK(status.st_mode)) && alarm.listen_to(path.c_str());
+    if (is_heard) heard_folders.insert(path);
+    // The stamp of SQLite's log goes on changing by itself.
+    const bool is_plain_file = S_ISREG(status.st_mode) && status.st_nlink == 1 && !path.ends_with("-wal");
+    changes_only_in_place.push_back(is_absent || is_plain_file || (is_heard && S_ISDIR(status.st_mode)));
   }
   // The topmost folders stay unheard, and their stamps show if anything above them is moved.
-  for (const auto &[path, stamp] : all_.stamps()) {
+  for (size_t index = 0; const auto &[path, stamp] : all_.stamps()) {
     const std::string_view folder = std::string_view(path).substr(0, path.rfind('/'));
-    if (!heard.contains(folder) || !changes_only_in_place(path, heard.contains(path))) unheard_.add(path, stamp);
+    if (!changes_only_in_place[index++] || !heard_folders.contains(folder)) unheard_.add(path, stamp);
   }
-  // An edit may have come before the alarm was set, and a young file's stamp changes once more by itself.
-  settled_ = Clock::now() + 1s;
 }
 
 bool Follower::changed() {
-  if (!alarm_) return all_.changed();
   const auto now = Clock::now();
-  if (!alarm_->has_rung() && now < next_full_look_) return unheard_.changed();
+  if (now < settled_ || all_.stamps().size() < fewest_paths_for_an_alarm) return all_.changed();
+  if (!alarm_) set_alarm();
+  // The first look is a full one, as an edit may have come before the alarm was set.
+  if (!alarm_.value().has_rung() && now < next_full_look_) return unheard_.changed();
   const bool has_changed = all_.changed();
-  next_full_look_ = has_changed || now < settled_ ? now : now + full_look_interval;
+  next_full_look_ = has_changed ? now : now + full_look_interval;
   return has_changed;
 }
 

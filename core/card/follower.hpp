@@ -11,14 +11,17 @@ namespace cowork {
 class Follower {
  public:
   /// `dependencies` must outlive it.
-  explicit Follower(const Dependencies &dependencies);
+  explicit Follower(const Dependencies &dependencies) : all_(dependencies) {}
   [[nodiscard]] bool changed();
 
  private:
+  void set_alarm();
+
   const Dependencies &all_;
   Dependencies unheard_;  // those that can change with no alarm
   std::optional<system::FolderAlarm> alarm_;
-  Deadline settled_;
+  // Until then a young file's stamp may change by itself, with no alarm.
+  Deadline settled_ = Clock::now() + 1s;
   Deadline next_full_look_;
 };
 

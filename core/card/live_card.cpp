@@ -34,6 +34,7 @@ void LiveSection::renew_if_stale(const std::shared_ptr<const Setup> &setup, cons
     return contribute(*setup, plugin, {.cancelled = [&] { return abandoned->load(); }, .track_dependencies = true});
   });
   inputs_ = std::move(inputs);
+  follower_.reset();
 }
 
 bool LiveSection::latest_is_stale() {
@@ -45,7 +46,6 @@ bool LiveSection::collect(std::chrono::milliseconds patience) {
   if (!is_running() || running_.wait_for(patience) != std::future_status::ready) return false;
   // If the run threw, the next check must start another.
   std::string inputs = std::exchange(inputs_, {});
-  follower_.reset();
   latest_ = running_.get();
   inputs_ = std::move(inputs);
   return true;
@@ -73,7 +73,7 @@ void LiveCard::start() {
 void LiveCard::follow(const std::stop_token &stop) {
   const auto is_running = [](const auto &entry) { return entry.second.is_running(); };
   for (Deadline next_check = Clock::now(); !stop.stop_requested();) {
-    std::this_thread::sleep_for(std::ranges::any_of(sections_, is_running) ? 10ms : check_interval / 2);
+    std::this_thread::sleep_for(std::ranges::any_of(sections_, is_running) ? 10ms : check_interval);
     try {
       bool changed = false;
       for (auto &entry : sections_) changed = entry.second.collect() || changed;

@@ -29,6 +29,11 @@ void catch_stop_signals() {
 
 int stop_signal() { return received; }
 
+void wait_for_stop_signal() {
+  // A signal ends the sleep, unless another thread took it.
+  while (received == 0) usleep(500'000);
+}
+
 CallOptions until_stopped() {
   catch_stop_signals();
   return {.cancelled = [] { return stop_signal() != 0; }};

@@ -9,6 +9,7 @@ void catch_stop_signals();
 
 /// The signal that asked for a stop, or 0.
 int stop_signal();
+void wait_for_stop_signal();
 
 /// Options under which a plugin call ends early at a stop signal.
 CallOptions until_stopped();

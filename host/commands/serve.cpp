@@ -107,7 +107,7 @@ int serve(const Invocation &invocation) {
     console::note("publishing is off, so every request gets 404 until `cowork-host agent-card publish on`");
   server->start();
   console::say("listening at " + address.card_url());
-  wait_for([] { return stop_signal() != 0; }, forever, 50ms);
+  wait_for_stop_signal();
   for (std::jthread &supervisor : supervisors) supervisor.request_stop();
   return exit_done;
 }

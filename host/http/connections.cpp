@@ -75,9 +75,27 @@ void ClientSocket::on_repeat(std::function<void()> answer_again) {
   answer_again_ = is_all_of_it ? std::move(answer_again) : nullptr;
 }
 
+void ClientSocket::keep_repeating() {
+  const int flags = ::fcntl(sockfd(), F_GETFL);
+  ::fcntl(sockfd(), F_SETFL, flags | O_NONBLOCK);
+  may_block_ = false;
+  all_.repeater().stand_in(sockfd(), [this] {
+    if (!fill() || unread_ != last_input_) return false;
+    unread_ = {};
+    answer_again_();
+    return unsent_.empty();
+  });
+  may_block_ = true;
+  ::fcntl(sockfd(), F_SETFL, flags);
+  if (!unsent_.empty()) answer({}, std::exchange(unsent_, {}), nullptr, Then::go_on);
+}
+
 // Poco asks this between requests, once it holds no more input. Reading at once saves the poll; the socket's timeout
 // bounds it.
 bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) {
+  if (unread_.empty() && !fill()) return false;
+  // RFC 9112 has a server pass over an empty line before a request.
+  if (unread_.starts_with("\r\n")) unread_.remove_prefix(2);
   while (!unread_.empty() || fill()) {
     if (!answer_again_ || unread_ != last_input_) {
       last_input_ = unread_;
@@ -86,6 +104,7 @@ bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) {
     }
     unread_ = {};
     answer_again_();
+    keep_repeating();
   }
   return false;
 }
@@ -93,8 +112,6 @@ bool ClientSocket::poll(const Poco::Timespan & /*wait*/, int /*mode*/) {
 int ClientSocket::receiveBytes(void *buffer, int length, int /*flags*/) {
   on_this_thread = this;
   if (request_bytes_ > 0 && Clock::now() > request_deadline_) throw net::MessageException("too slow");
-  // RFC 9112 has a server pass over an empty line before a request.
-  if (request_bytes_ == 0 && (!unread_.empty() || fill()) && unread_.starts_with("\r\n")) unread_.remove_prefix(2);
   // Poco would take the end of the stream for the end of a request's headers.
   if (unread_.empty() && !fill()) throw net::MessageException("cut short");
   if (request_bytes_ == 0) request_deadline_ = Clock::now() + timeout;
@@ -133,6 +150,10 @@ void ClientSocket::answer(std::string_view head, std::string_view body, const De
   request_bytes_ = 0;
   for (size_t sent = 0; sent < head.size() + body.size();) {
     const ssize_t count = send_some(head, body, sent, body_file);
+    if (count < 0 && errno == EAGAIN && !may_block_) {
+      unsent_ = concat(head, body).substr(sent);
+      return;
+    }
     if ((count < 0 && errno != EINTR) || Clock::now() > start + timeout) {
       ::shutdown(sockfd(), SHUT_RDWR);
       return;

@@ -11,6 +11,7 @@
 
 #include "base/clock.hpp"
 #include "http/address.hpp"
+#include "http/repeater.hpp"
 
 namespace cowork {
 
@@ -54,6 +55,7 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   bool fill();
   ssize_t send_some(std::string_view head, std::string_view body, size_t sent, const Descriptor *body_file);
   void refuse();
+  void keep_repeating();
 
   static inline thread_local ClientSocket *on_this_thread = nullptr;
   Connections &all_;
@@ -66,6 +68,8 @@ class ClientSocket : public Poco::Net::StreamSocketImpl {
   std::string last_input_;  // what was there when Poco last waited for a request
   bool answered_last_input_ = false;
   std::function<void()> answer_again_;
+  bool may_block_ = true;
+  std::string unsent_;  // of an answer that would have blocked
 };
 
 /// Accepts connections, and sheds the one that has waited longest when there are too many.
@@ -79,6 +83,7 @@ class Connections {
   /// Ends each one, and any that is accepted later.
   void hang_up_all();
 
+  Repeater &repeater() { return repeater_; }
   void add(ClientSocket &connection);
   void remove(ClientSocket &connection);
 
@@ -87,6 +92,7 @@ class Connections {
   std::mutex mutex_;
   std::set<ClientSocket *> open_;
   bool closed_ = false;
+  Repeater repeater_;
 };
 
 }  // namespace cowork

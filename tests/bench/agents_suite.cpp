@@ -92,6 +92,8 @@ void agent_commands_suite(Scorecard &scores, unsigned /*seed*/) {
     for (const char *command : {"agent-card", "agent-card --details", "doctor"})
       table.add(concat(command, " --agent ", agent));
   }
+  // It is only a sign for the agents, and no repository that git would take.
+  for (const TestProfile &user : users) std::filesystem::remove_all(user.root / ".git");
   table.add("review --project home --base base", 1);
   table.finish(scores, "agents' files");
 }

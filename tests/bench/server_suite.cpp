@@ -97,6 +97,7 @@ double time_until_served_ms(uint16_t port, std::string_view text, const std::fun
 /// Over a span that takes in one of its full looks at every file.
 double idle_percent(const test::Server &server) {
   constexpr auto span = 30s;
+  std::this_thread::sleep_for(2s);
   const double before = processor_seconds(server.process.pid());
   std::this_thread::sleep_for(span);
   return 100 * (processor_seconds(server.process.pid()) - before) / std::chrono::duration<double>(span).count();

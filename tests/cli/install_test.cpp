@@ -75,12 +75,14 @@ TEST_CASE("the documented commands run", "[uninstrumented]") {
   const Workshop profile;
   profile.copy_in(source_folder() / "examples/demo");
   std::filesystem::remove_all(profile.folder / "cowork-host/state");
-  const std::string page = GENERATE("README.md", "docs/agents.md", "docs/card.md", "docs/skills.md", "docs/profile.md", "docs/config.md", "docs/serving.md",
-                                    "docs/estimates.md", "docs/history.md", "docs/prices.md", "docs/review.md",
-                                    "docs/connectors.md", "docs/importing.md", "docs/plugins.md", "docs/vetting.md", "docs/signing.md");
+  const std::string page =
+      GENERATE("README.md", "docs/agents.md", "docs/card.md", "docs/skills.md", "docs/profile.md", "docs/config.md",
+               "docs/serving.md", "docs/estimates.md", "docs/history.md", "docs/prices.md", "docs/review.md",
+               "docs/connectors.md", "docs/importing.md", "docs/plugins.md", "docs/vetting.md", "docs/signing.md");
   const std::string port = concat(free_port());
   profile.configure(contents(profile.folder / "cowork-host/config.toml") + "[server]\nport = " + port);
-  const std::string script = replace_all(replace_all(blocks_in(page, "sh"), "scripts/run", "cowork-host"), "18790", port);
+  const std::string script =
+      replace_all(replace_all(blocks_in(page, "sh"), "scripts/run", "cowork-host"), "18790", port);
   REQUIRE_THAT(script, says("cowork-host"));
   succeed(profile, script);
 }

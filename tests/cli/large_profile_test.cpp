@@ -60,7 +60,7 @@ TEST_CASE("any edit among many skills shows in the next run and in the server", 
   REQUIRE(profile.run({"agent-card", "publish", "on"}).status == 0);
   const Server server(profile);
   // Young files are neither cached nor left to the alarm.
-  std::this_thread::sleep_for(2200ms);
+  std::this_thread::sleep_for(2500ms);
   const std::string before = json(profile.card());
   REQUIRE_THAT(TestProfile::all_bytes_in(profile.home), says("old 59"));
   CHECK(json(profile.card()) == before);

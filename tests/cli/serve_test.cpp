@@ -85,6 +85,31 @@ TEST_CASE("a request that is repeated on one connection gets the current answer 
   CHECK(heads_for(other).status == 404);
 }
 
+TEST_CASE("a client that repeats its request and reads nothing holds up nobody and loses no byte", "[threads]") {
+  const Published profile;
+  const Server server(profile);
+  const std::string card = request(server.port).body;
+  const std::string asking = concat("GET ", card_path, " HTTP/1.1\r\nHost: a\r\n\r\n");
+  auto slow = connect_to(server.port);
+  // Far more than the system buffers.
+  const size_t repeats = 12 * limits::mib / card.size();
+  for (size_t i = 0; i < repeats; ++i, std::this_thread::sleep_for(3ms)) send_text(slow, asking);
+
+  auto other = connect_to(server.port);
+  for (int i = 0; i < 5; ++i) {
+    send_text(other, asking);
+    std::string answer;
+    for (std::array<char, 16384> piece{}; !answer.ends_with(card);) {
+      const int count = other.receiveBytes(piece.data(), piece.size());
+      REQUIRE(count > 0);
+      answer.append(piece.data(), static_cast<size_t>(count));
+    }
+  }
+  send_text(slow, "HEAD /last HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n");
+  const std::string heads = replace_all(read_to_end(slow), "\r\n\r\n" + card + "HTTP/1.1 ", "\x01");
+  CHECK(static_cast<size_t>(std::ranges::count(heads, '\x01')) == repeats);
+}
+
 TEST_CASE("publishing fails if it cannot be stored and turns off despite a broken config") {
   const Published profile;
   profile.configure("[");

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "answers.hpp"
+#include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "database.hpp"
 
@@ -105,11 +106,30 @@ std::vector<Task> read_tasks(const Path &profile, const HistoryQuery &query) {
   return tasks;
 }
 
+/// Each as [model, when it was used last].
+Json query_models_used(const Path &profile, size_t count) {
+  constexpr std::string_view model = "coalesce(nullif(model_key, ''), model_id) AS model";
+  constexpr std::string_view usable = " WHERE success = 1 AND task_id IS NOT NULL AND model <> ''";
+  Json models;
+  Database::read(profile, [&](Database &database) {
+    models = Json::array();
+    if (!database.has_table("llm_call_events")) return;
+    Rows rows =
+        database.query(count == 1 ? concat("SELECT ", model, ", timestamp FROM llm_call_events", usable,
+                                           " ORDER BY timestamp DESC LIMIT ?1")
+                                  : concat("SELECT ", model, ", max(timestamp) FROM llm_call_events NOT INDEXED",
+                                           usable, " GROUP BY 1 ORDER BY 2 DESC LIMIT ?1"));
+    for (rows.with(static_cast<int64_t>(count)); rows.next();)
+      models.push(Json::array({repaired_utf8(rows.text(0)), rows.integer(1)}));
+  });
+  return models;
+}
+
 }  // namespace
 
 std::vector<Task> read_history(const Path &profile, const HistoryQuery &query) {
-  const std::string asked = concat(query.model, '\n', query.filter.since_ms, paths_text(query.filter.project));
-  const Json rows = cached_until_written(profile, concat(query.count, " tasks"), asked, [&] {
+  const std::string asked = concat(query.filter.since_ms, paths_text(query.filter.project));
+  const Json rows = cached_until_written(profile, concat(query.count, " tasks on ", query.model), asked, [&] {
     Json list = Json::array();
     for (const Task &task : read_tasks(profile, query)) {
       list.push(
@@ -127,20 +147,10 @@ std::vector<Task> read_history(const Path &profile, const HistoryQuery &query) {
 }
 
 std::vector<ModelUse> read_models_used(const Path &profile, size_t count) {
-  constexpr std::string_view model = "coalesce(nullif(model_key, ''), model_id) AS model";
-  constexpr std::string_view usable = " WHERE success = 1 AND task_id IS NOT NULL AND model <> ''";
+  const Json rows =
+      cached_until_written(profile, concat(count, " models"), {}, [&] { return query_models_used(profile, count); });
   std::vector<ModelUse> models;
-  Database::read(profile, [&](Database &database) {
-    models.clear();
-    if (!database.has_table("llm_call_events")) return;
-    Rows rows =
-        database.query(count == 1 ? concat("SELECT ", model, ", timestamp FROM llm_call_events", usable,
-                                           " ORDER BY timestamp DESC LIMIT ?1")
-                                  : concat("SELECT ", model, ", max(timestamp) FROM llm_call_events NOT INDEXED",
-                                           usable, " GROUP BY 1 ORDER BY 2 DESC LIMIT ?1"));
-    for (rows.with(static_cast<int64_t>(count)); rows.next();)
-      models.push_back({std::string(rows.text(0)), rows.integer(1)});
-  });
+  for (const JsonView row : rows.items()) models.push_back({row.at(0).string(), row.at(1).integer().value_or(0)});
   return models;
 }
 
