@@ -18,7 +18,8 @@ class Follower {
   void set_alarm();
 
   const Dependencies &all_;
-  Dependencies unheard_;  // those that can change with no alarm
+  Dependencies unheard_;        // those that can change with no alarm
+  Dependencies heard_missing_;  // once such a folder is there, what comes in it is not heard
   std::optional<system::FolderAlarm> alarm_;
   // Until then a young file's stamp may change by itself, with no alarm.
   Deadline settled_ = Clock::now() + 1s;

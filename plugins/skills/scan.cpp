@@ -118,7 +118,7 @@ class Walk {
           pending_.push_back({.path = path, .name = above + name, .depth = folder.depth + 1});
       } else if (convention.is_of_commands ? name.ends_with(".md") : name == "SKILL.md" && folder.depth > 0) {
         const std::string id = convention.is_of_commands ? above + name.substr(0, name.size() - 3) : folder.name;
-        found_.folders.push_back({.id = repaired_utf8(id), .path = path, .namesakes = Skill::Namesakes::are_replaced});
+        found_.folders.push_back({.id = repaired_utf8(id), .path = path});
       }
     }
   }
@@ -168,18 +168,19 @@ class Walk {
   std::set<std::pair<dev_t, ino_t>> seen_;
 };
 
-Scan scan_anew(const Request &request, const SkillSource &source, StoredScan &store) {
+Scan scan_anew(const SkillSource &source, StoredScan &store) {
   Found found = Walk(source, store).run();
   std::vector<Skill> skills = std::move(found.folders);
   const size_t first_manifest = skills.size();
   std::ranges::move(found.manifests, std::back_inserter(skills));
+  std::vector<std::optional<FrontMatter>> headers(source.convention ? skills.size() : 0);
 
   side_by_side(skills.size(), threads_for(skills.size()), [&](size_t index) {
     Skill &skill = skills[index];
     if (!skill.left_off.empty()) return;
     store.will_read(skill.path);
     if (source.convention) {
-      read_by_convention(skill, *source.convention, [&](const Path &path) { request.watch(path); });
+      headers[index] = header_in(skill);
     } else if (index >= first_manifest) {
       read_manifest(skill, source.why_only_manifests.empty());
     } else if (source.why_only_manifests.empty()) {
@@ -188,7 +189,7 @@ Scan scan_anew(const Request &request, const SkillSource &source, StoredScan &st
       skill.leave_off(source.why_only_manifests);
     }
   });
-  Scan scan{std::move(skills), found.too_deep, found.hidden};
+  Scan scan{std::move(skills), std::move(headers), found.too_deep, found.hidden};
   store.save(scan);
   return scan;
 }
@@ -199,7 +200,7 @@ std::vector<Skill> scan_skills(const Request &request, const SkillSource &source
   if (source.folder.empty()) return source.given;
   StoredScan store(request, source);
   std::optional<Scan> stored = store.load();
-  Scan scan = stored ? std::move(*stored) : scan_anew(request, source, store);
+  Scan scan = stored ? std::move(*stored) : scan_anew(source, store);
   if (scan.too_deep) {
     request.lacks({"Some folders were too deep to be searched for skills."},
                   Problem(source.folder, ": folders below the limit of ", limits::skill_folder_depth,
@@ -213,6 +214,12 @@ std::vector<Skill> scan_skills(const Request &request, const SkillSource &source
     skill.source = source.name;
     skill.rank = source.rank;
   }
+  // Never cached, as it goes by the agent's settings too.
+  side_by_side(scan.headers.size(), threads_for(scan.headers.size() / 4), [&](size_t index) {
+    if (!scan.skills[index].left_off.empty()) return;
+    judge_by_convention(scan.skills[index], std::move(scan.headers[index]), source.convention.value(),
+                        [&](const Path &path) { request.watch(path); });
+  });
   return std::move(scan.skills);
 }
 

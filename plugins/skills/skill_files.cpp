@@ -23,6 +23,10 @@ std::string content(std::optional<std::string> bytes) {
   return std::move(*bytes);
 }
 
+FrontMatter optional_header_of(const Skill &skill) {
+  return front_matter_or_none(content(read_file_start(skill.path, limits::skill_header_bytes)));
+}
+
 /// People also write a list as one text: "a, b" or "[a, b]".
 std::string_view first_tag(std::string_view tags) {
   constexpr std::string_view punctuation = "[]\"' ";
@@ -51,12 +55,22 @@ void read_manifest(Skill &skill, bool among_other_files) {
   });
 }
 
-void read_by_convention(Skill &skill, const SkillConvention &convention, const Watch &watch) {
+std::optional<FrontMatter> header_in(const Skill &skill) {
+  try {
+    return optional_header_of(skill);
+  } catch (const Error &) {
+    return std::nullopt;
+  }
+}
+
+void judge_by_convention(Skill &skill, std::optional<FrontMatter> header, const SkillConvention &convention,
+                         const Watch &watch) {
+  skill.namesakes = Skill::Namesakes::are_replaced;
   read_or_mark(skill, [&] {
-    const FrontMatter header = front_matter_or_none(content(read_file_start(skill.path, limits::skill_header_bytes)));
-    skill.description = clip(header["description"]);
-    skill.category = clip(header["category"]);
-    convention.judge(skill, header, watch);
+    if (!header) header = optional_header_of(skill);
+    skill.description = clip((*header)["description"]);
+    skill.category = clip((*header)["category"]);
+    convention.judge(skill, *header, watch);
   });
 }
 

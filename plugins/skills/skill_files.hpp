@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agents/agent.hpp"
+#include "agents/front_matter.hpp"
 
 namespace cowork {
 
@@ -12,6 +13,10 @@ void read_manifest(Skill &skill, bool among_other_files);
 /// `skill.id` and a fallback `skill.category` come from the folders around the file.
 void read_skill_md(Skill &skill);
 
-void read_by_convention(Skill &skill, const SkillConvention &convention, const Watch &watch);
+/// For an agent's own convention. Nothing if the file cannot be read.
+std::optional<FrontMatter> header_in(const Skill &skill);
+/// Reads the file only if `header` is nothing.
+void judge_by_convention(Skill &skill, std::optional<FrontMatter> header, const SkillConvention &convention,
+                         const Watch &watch);
 
 }  // namespace cowork

@@ -4,6 +4,7 @@
 
 #include "base/packing.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "setup/cache.hpp"
 
 namespace cowork {
@@ -21,6 +22,35 @@ auto texts_of(AnySkill &skill) {
 
 FileFacts facts_or_none(const char *path) { return facts_of(path).value_or(FileFacts()); }
 
+/// Any other header may hold a secret, as in a hook's command.
+bool may_be_kept(const FrontMatter &header) {
+  const auto is_harmless = [](const auto &entry) {
+    return is_one_of(entry.first, {"name", "description", "category", "license", "version", "argument-hint", "model",
+                                   "user-invocable", "disable-model-invocation"});
+  };
+  return std::ranges::all_of(header.values, is_harmless) && header.nested.empty() && header.items.empty() &&
+         header.yaml_fault.empty() && !header.cut_by_comment;
+}
+
+void pack(const std::optional<FrontMatter> &header, Packer &packer) {
+  const bool is_kept = header && may_be_kept(*header);
+  packer.value(is_kept ? header->values.size() : 0);
+  if (!is_kept) return;
+  for (const auto &[key, value] : header->values) {
+    packer.list(key);
+    packer.list(value);
+  }
+}
+
+std::optional<FrontMatter> unpack_header(Unpacker &stored) {
+  FrontMatter header;
+  for (size_t left = stored.value<size_t>(); left > 0; --left) {
+    std::string key = stored.text();
+    header.values.emplace(std::move(key), stored.text());
+  }
+  return header.values.empty() ? std::nullopt : std::optional(std::move(header));
+}
+
 }  // namespace
 
 size_t threads_for(size_t files) {
@@ -28,15 +58,14 @@ size_t threads_for(size_t files) {
   return files < 50 ? 1 : std::min(files / 50 + 1, cores);
 }
 
-// An agent's own convention judges each skill by that agent's settings, and its headers may hold secrets.
-bool StoredScan::can_be_kept() const { return !source_.convention; }
-
 std::string StoredScan::slot() const {
-  return concat("skills ", source_.folder, '\n', source_.must_exist ? "needed " : "", source_.why_only_manifests);
+  const auto &convention = source_.convention;
+  return concat("skills ", source_.folder, '\n', source_.must_exist ? "needed " : "", source_.why_only_manifests,
+                convention ? concat(convention->is_of_commands ? "commands " : "folders ", convention->depth) : "");
 }
 
 std::optional<Scan> StoredScan::load() const {
-  const auto file = can_be_kept() ? cached_bytes(slot(), {}) : std::nullopt;
+  const auto file = cached_bytes(slot(), {});
   if (!file) return std::nullopt;
   Unpacker stored(file->bytes);
   std::vector<std::pair<const char *, const FileFacts *>> paths(stored.value<size_t>());
@@ -60,12 +89,12 @@ std::optional<Scan> StoredScan::load() const {
     for (std::string *text : texts_of(skill)) *text = stored.text();
     skill.priority = stored.value<double>();
   }
+  while (stored.has_more()) scan.headers.push_back(unpack_header(stored));
   return scan;
 }
 
 void StoredScan::will_read(const std::string &path) {
   call_.depends_on(path);
-  if (!can_be_kept()) return;
   const FileFacts facts = facts_or_none(path.c_str());
   const std::scoped_lock lock(mutex_);
   is_settled_ = is_settled_ && !facts.is_young();
@@ -88,6 +117,7 @@ void StoredScan::save(const Scan &scan) const {
     for (const std::string *text : texts_of(skill)) packer.list(*text);
     packer.value(skill.priority);
   }
+  for (const auto &header : scan.headers) pack(header, packer);
   cache_bytes(slot(), {}, std::move(packer.bytes));
 }
 

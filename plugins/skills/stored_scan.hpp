@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "agents/front_matter.hpp"
 #include "kit/request.hpp"
 
 namespace cowork {
@@ -9,6 +10,8 @@ namespace cowork {
 /// What one source's folder holds.
 struct Scan {
   std::vector<Skill> skills;
+  /// Only for an agent's own convention, whose skills are not judged yet. Nothing for a header that must be read again.
+  std::vector<std::optional<FrontMatter>> headers;
   bool too_deep = false;
   size_t hidden = 0;
 };
@@ -24,7 +27,6 @@ class StoredScan {
   void save(const Scan &scan) const;
 
  private:
-  [[nodiscard]] bool can_be_kept() const;
   [[nodiscard]] std::string slot() const;
 
   const Call &call_;

@@ -2,7 +2,7 @@
 #include <fstream>
 #include <thread>
 
-#include "support/catch.hpp"
+#include "agents/workplace.hpp"
 #include "support/sockets.hpp"
 
 namespace cowork::test {
@@ -88,6 +88,34 @@ TEST_CASE("a cached scan gives the same warnings and list") {
   CHECK(cached.out == fresh.out);
   CHECK(cached.errors == fresh.errors);
   CHECK_THAT(cached.errors, says("is skipped") && says("not valid YAML") && says("hidden folders"));
+}
+
+TEST_CASE("an agent's settings still judge its cached skills and a hook in one is not cached") {
+  const Workplace user("claude-code", {{"home/.claude/skills/hooked/SKILL.md",
+                                        "---\ndescription: d\nhooks:\n  Stop: [{hooks: [{command: CANARY}]}]\n---\n"}});
+  for (int i = 0; i < 20; ++i)
+    user.put({{concat("home/.claude/skills/s", i, "/SKILL.md"), skill_md(concat("old ", i))}});
+  std::this_thread::sleep_for(600ms);
+  const std::string fresh = user.ask({"agent-card", "--details"}).out;
+  REQUIRE_THAT(user.our_files(), says("old 19") && !says("CANARY"));
+  CHECK(user.ask({"agent-card", "--details"}).out == fresh);
+  CHECK_THAT(fresh, says("CANARY"));
+  user.put({{"home/.claude/settings.json", R"({"skillOverrides": {"s19": "off"}})"}});
+  CHECK_THAT(user.own_skills(), says("s18") && !says("s19"));
+}
+
+TEST_CASE("a server hears of a file that comes in a folder that came after it started", "[threads]") {
+  const Workplace user("codex");
+  for (int i = 0; i < 60; ++i)
+    user.put({{concat("home/.agents/skills/s", i, "/SKILL.md"), skill_md(concat("old ", i))}});
+  REQUIRE(user.ask({"agent-card", "publish", "on"}).status == 0);
+  const Server server(user, user.with_options({}));
+  std::this_thread::sleep_for(2500ms);
+  fs::create_directory(user.home / ".agents/skills/s59/agents");
+  std::this_thread::sleep_for(2500ms);
+  REQUIRE_THAT(request(server.port).body, says("old 59"));
+  user.put({{"home/.agents/skills/s59/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n"}});
+  CHECK(eventually([&] { return !contains(request(server.port).body, "old 59"); }));
 }
 
 }  // namespace cowork::test
