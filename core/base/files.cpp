@@ -166,7 +166,7 @@ void write_file_atomically(const Path &path, std::string_view bytes, WriteMode m
   if (folder) fsync(folder.get());
 }
 
-std::optional<std::vector<FolderEntry>> list_folder(const Path &folder) {
+std::optional<std::vector<FolderEntry>> list_folder(const Path &folder, const Watch &watch) {
   const std::unique_ptr<DIR, int (*)(DIR *)> stream(opendir(folder.c_str()), closedir);
   if (!stream && errno == ENOENT) return std::nullopt;
   if (!stream) cannot_read(folder.native());
@@ -177,6 +177,7 @@ std::optional<std::vector<FolderEntry>> list_folder(const Path &folder) {
     if (entries.size() == limits::folder_entries) {
       throw Error(folder, ": it holds more than the limit of ", limits::folder_entries, " entries");
     }
+    if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) watch(folder / name);
     entries.push_back({std::string(name), kind_of(stream.get(), *entry)});
   }
   std::ranges::sort(entries, {}, &FolderEntry::name);

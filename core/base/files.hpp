@@ -8,6 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/stamp.hpp"
 
 namespace cowork {
 
@@ -57,8 +58,8 @@ struct FolderEntry {
   Kind kind;  // of what a link leads to
 };
 
-/// Sorted by name.
-std::optional<std::vector<FolderEntry>> list_folder(const Path &folder);
+/// Sorted by name. `watch` is told of each link, since its kind can change while the folder stays as it is.
+std::optional<std::vector<FolderEntry>> list_folder(const Path &folder, const Watch &watch = unwatched);
 
 /// False only if the path is surely not there.
 bool is_present(const Path &path);

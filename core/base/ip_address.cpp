@@ -41,9 +41,9 @@ bool network_holds(std::string_view network, const std::string &address) {
   const std::string bits = bits_of(address);
   size_t fixed = start.size();
   if (parts.size() > 1) {
-    const char *end = parts[1].data() + parts[1].size();
-    const auto [stop, error] = std::from_chars(parts[1].data(), end, fixed);
-    if (error != std::errc() || stop != end) return false;
+    const std::string_view digits = parts[1];
+    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), fixed);
+    if (error != std::errc() || stop != digits.data() + digits.size()) return false;
   }
   return !bits.empty() && bits.size() == start.size() && fixed <= bits.size() &&
          bits.starts_with(start.substr(0, fixed));

@@ -52,6 +52,14 @@ std::unique_ptr<Tree> base_tree(const Path &project, const std::shared_ptr<const
                  : "name a folder, or a commit of a repository"));
 }
 
+/// Its files would not be recognised, and the review would find nothing.
+void refuse_an_agents_folder(const Path &project, std::span<const Dialect> agents) {
+  for (const std::string &name : settings_files(agents)) {
+    if (!name.starts_with(concat(project.filename(), '/'))) continue;
+    throw Error(project, " is an agent's own folder, not a project", Remedy("review the folder above it"));
+  }
+}
+
 struct Side {
   std::unique_ptr<Tree> tree;
   Inventory inventory;
@@ -101,6 +109,7 @@ Review review_project(const Path &project, const std::string &base, std::string_
   if (git && tree->paths().size() <= options.also.size()) tree = folder_tree(project, nullptr, options);
   const Side after = side_of(std::move(tree), agents);
   Side before = reading_base.get();
+  if (after.inventory.files.empty()) refuse_an_agents_folder(project, agents);
 
   std::erase_if(own_files, [&](const std::string &name) { return after.tree->read(name).has_value(); });
   Review review{

@@ -19,6 +19,13 @@ std::string name_in(std::string_view word) {
   return std::string(word.substr(std::min(word.find_first_not_of('-'), word.size())));
 }
 
+/// As "--budget 5" does. Taken for free text, such a wrong guess at an option would let a gate pass.
+bool looks_like_a_limit(std::string_view word, std::string_view next) {
+  const std::string_view value = contains(word, "=") ? word.substr(word.find('=') + 1) : next;
+  return word.starts_with('-') && name_in(word).size() > 2 && !contains(word, " ") && !value.empty() &&
+         value.find_first_not_of("0123456789.,$") == std::string_view::npos;
+}
+
 /// Feeds a command line to Poco's OptionProcessor. Poco would also take --mod, --MODEL and --model:x
 /// for --model, and a flag for a value, so it is given only options that are spelt exactly.
 class Parser {
@@ -41,6 +48,8 @@ class Parser {
       if (value_follows) {
         take_option(*option, concat(*word, '=', word[1]));
         ++word;
+      } else if (option == nullptr && looks_like_a_limit(*word, word + 1 == end_of_options ? "" : word[1])) {
+        refuse_unknown(*word);
       } else {
         take(*word, option);
       }
@@ -87,11 +96,16 @@ class Parser {
     } else if (word == "-h") {
       result_.options.set("help", true);
     } else {
-      const std::string nearest = nearest_option(word);
-      refuse("there is no option ", split(word, '=').front(),
-             nearest.empty() ? "" : " (did you mean --" + nearest + "?)");
-      result_.has_unknown_option = true;
+      refuse_unknown(word);
     }
+  }
+
+  void refuse_unknown(const std::string &word) {
+    const std::string nearest = nearest_option(word);
+    const std::string_view otherwise = command_.free_text ? " (if it is part of the text, put -- before that)" : "";
+    refuse("there is no option ", split(word, '=').front(),
+           nearest.empty() ? std::string(otherwise) : " (did you mean --" + nearest + "?)");
+    result_.has_unknown_option = true;
   }
 
   void take_option(const Option &option, const std::string &word) {

@@ -30,6 +30,15 @@ std::vector<Command> commands_under(const std::string &name, const std::vector<C
   return under;
 }
 
+/// For a word that is missing or out of place. Empty if no command has any of them.
+std::string sharing_most_words(const std::vector<std::string> &words, const std::vector<Command> &table) {
+  const auto shared = [&](const Command &command) {
+    return std::ranges::count_if(command.words, [&](const auto &word) { return std::ranges::count(words, word) > 0; });
+  };
+  const Command &best = *std::ranges::max_element(table, {}, shared);
+  return shared(best) == 0 || best.name() == words.front() ? "" : best.name();
+}
+
 [[noreturn]] void refuse_unknown(const std::vector<std::string> &words, const std::vector<Command> &table) {
   const auto group = commands_under(words.front(), table);
   if (!group.empty() && words.size() == 1)
@@ -39,8 +48,9 @@ std::vector<Command> commands_under(const std::string &name, const std::vector<C
   for (const Command &command : group.empty() ? table : group) known.push_back(command.words[position]);
   const std::string before = group.empty() ? "" : words.front() + ' ';
   const std::string nearest = nearest_name(words[position], known);
+  const std::string meant = nearest.empty() ? sharing_most_words(words, table) : before + nearest;
   throw Error("there is no command \"", before, words[position], "\"",
-              Remedy(nearest.empty() ? "see `cowork-host --help`" : concat("did you mean \"", before, nearest, "\"?")));
+              Remedy(meant.empty() ? "see `cowork-host --help`" : concat("did you mean \"", meant, "\"?")));
 }
 
 /// Help must be there when it is needed most: with a wrong path or a broken config.

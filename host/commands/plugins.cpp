@@ -63,10 +63,11 @@ int list_plugins(const Invocation &invocation) {
                                {"state", state},
                                {"reason", part.failure ? Json(part.failure->reason) : Json()},
                                {"timeMs", ran ? Json(std::round(part.elapsed_ms * 10) / 10) : Json()}}));
-    table.push_back(
-        {plugin.id, std::string(part.description.whole["version"].text_or("-")),
-         std::string(origin_name(plugin.origin)), std::string(part.description.whole["section"].text_or("-")),
-         ran ? fixed_text(part.elapsed_ms, 1) + " ms" : "-", part.failure ? "failed: " + part.failure->reason : state});
+    table.push_back({plugin.id, std::string(part.description.whole["version"].text_or("-")),
+                     std::string(origin_name(plugin.origin)),
+                     std::string(part.description.whole["section"].text_or("-")),
+                     ran ? fixed_text(part.elapsed_ms, 1) + " ms" : "-",
+                     part.failure ? replace_all("failed: " + part.failure->reason, ": it failed", "") : state});
   }
   console::print_result(invocation.wants_json(), entries, table_text(table));
   return exit_done;
@@ -100,7 +101,8 @@ int check_plugin(const Invocation &invocation) {
 int install_plugin(const Invocation &invocation) {
   const PluginFile plugin = named_plugin(invocation);
   if (plugin.path.extension() != ".so" || plugin.id.starts_with('.'))
-    throw Error(plugin.path, ": the host would not see a file of that name", Remedy("rename it to NAME.so"));
+    throw Error(plugin.path, ": a plugin is a shared object named NAME.so",
+                Remedy("compile it with -shared, or rename it"));
   const Setup setup = load_setup(invocation.global, unwatched, plugin.id);
   const Path &folder = setup.places.plugins_dir;
   if (folder.empty()) {

@@ -114,7 +114,9 @@ void add_permissions(JsonView card, Outline &outline) {
   };
   add(shell, "commands", "", "");
   add(connectors, "connectors", "use connectors' tools", "use some connectors' tools");
-  add(web, "network", "reach the network", "reach the network at times");
+  // Otherwise this would seem to contradict the sandbox, which holds only commands.
+  const std::string_view by = permissions["sandbox"]["network"].is_false() ? " with its web tools" : "";
+  add(web, "network", concat("reach the network", by), concat("reach the network", by, " at times"));
   if (const auto [names, are_all] = unasked_writers(outline); !names.empty())
     add(are_all ? Asks::never : Asks::sometimes, "changes", "change files", "make changes with " + some_of(names));
   const size_t hooks = hook_count(permissions);

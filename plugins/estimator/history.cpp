@@ -193,7 +193,8 @@ Basis History::basis_for_chosen_model(size_t count) const {
   if (const auto models = basis.tasks.empty() ? models_used(most_models) : std::vector<std::string>();
       !models.empty()) {
     request_.note(concat("no task has ended on ", clip(basis.model, 200), basis.scope, "; the models with history are ",
-                         join(models, ", "), ", so try --model or --compare"));
+                         join(models, ", "),
+                         ", so name one with --model, or see all with `tasks plan --estimate --compare`"));
   }
   if (basis.unpriced_tasks > 0) request_.note(pricing_advice(request_));
   return basis;

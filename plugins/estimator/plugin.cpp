@@ -95,7 +95,11 @@ Json record(const Request &request) {
     set("ended-at", "endedAt", number_given(time).value_or(Json(time)));
   if (const auto cost = amount_given(request, "cost-usd", "5 or 0.75")) set("cost-usd", "costUsd", *cost);
   if (const auto duration = amount_given(request, "duration-ms", "90000")) set("duration-ms", "durationMs", *duration);
-  at_place("--model", [&] { return read_task(task); });
+  const auto ended = at_place("--model", [&] { return read_task(task); });
+  // A time with no offset is taken for UTC, so a local one can be up to 14 hours ahead.
+  constexpr int64_t day_ms = 86'400'000;
+  if (ended && ended->time_ms > now_epoch_ms() + day_ms)
+    throw Error("--ended-at is in the future", Remedy("check its year, or leave it out to mean now"));
   const Path file = request.places().state().writable_path(recorded_tasks_file);
   append_line(file, StateFolder::versioned_text(task));
   return Json::object({{"json", std::move(task)}, {"text", concat("Recorded in ", file, '\n')}});

@@ -73,7 +73,7 @@ class Walk {
     stat(folder.path.c_str(), &status);
     folder.identity = {status.st_dev, status.st_ino};
     try {
-      auto entries = list_folder(folder.path);
+      auto entries = list_folder(folder.path, [this](const Path &link) { store_.will_read(link); });
       if (entries) folder.entries = std::move(*entries);
       if (!entries && source_.must_exist)
         folder.fault = Problem("no such folder", Remedy("mend or remove the setting that names it"));
@@ -85,10 +85,6 @@ class Walk {
   void visit(const Folder &folder) {
     if (!folder.fault.empty()) add_broken(folder, folder.path, folder.fault);
     if (!seen_.insert(folder.identity).second) return;
-    for (const auto &[name, kind] : folder.entries) {
-      // Its target may come, and nothing in this folder would change.
-      if (kind == FolderEntry::Kind::broken_link) store_.will_read(concat(folder.path, '/', name));
-    }
     if (source_.convention) {
       visit_by_convention(folder, *source_.convention);
       return;

@@ -199,6 +199,12 @@ TEST_CASE("the command line names each mistake") {
       {{"models", "price"}, "ID is missing"},
       {{"tasks", "plan", "--estimate", "x", "--model", "--json"}, "--model needs a value"},
       {{"tasks", "plan", "--estimate", "x", "--modle", "m"}, "did you mean --model?"},
+      {{"tasks", "plan", "--estimate", "x", "--budget", "0.5"}, "there is no option --budget (if it is part"},
+      {{"tasks", "plan", "--estimate", "x", "-max-usd=5"}, "did you mean --max-usd?"},
+      {{"tasks", "record", "--model", "m", "--ended-at", "2999-01-01"}, "--ended-at is in the future"},
+      {{"publish", "on"}, "did you mean \"agent-card publish\"?"},
+      {{"list", "skills"}, "did you mean \"skills list\"?"},
+      {{"models", "gpt-5"}, "did you mean \"models price\"?"},
       {{"agent-card", "--user-data-dir", "nowhere"}, "nowhere: no such folder"},
       {{"agent-card", "--profile", "work"}, "there is no profile \"work\""},
       {{"agent-card", "--cowork-dir=nowhere"}, "check --cowork-dir"},
@@ -220,6 +226,15 @@ TEST_CASE("a folder that is not CoWork's installation is named as such") {
   CHECK_THAT(rows.find("subject", "installation")["remedy"].string(), says("--cowork-dir"));
   profile.write("../other/cowork-os.db", "");
   CHECK_THAT(profile.run({"agent-card", "--cowork-dir", "other"}).errors, says("name it with --user-data-dir"));
+}
+
+TEST_CASE("an agent's own folder is taken for neither a project nor a profile") {
+  const TestProfile profile;
+  profile.write("../.claude/settings.json", R"x({"permissions": {"allow": ["Bash(*)"]}})x");
+  const Run review = profile.run({"review", "--project", ".claude"});
+  CHECK(review.status == 2);
+  CHECK_THAT(review.errors, says("review the folder above it"));
+  CHECK_THAT(profile.run({"tasks", "stats", "--user-data-dir", ".claude"}).errors, says("has no cowork-os.db"));
 }
 
 TEST_CASE("with no command the help is short and goes by question") {

@@ -29,6 +29,7 @@ struct LargeProfile : TestProfile {
     fs::create_hard_link(elsewhere / "hard/SKILL.md", many / "hard/SKILL.md");
     fs::create_symlink(elsewhere / "folder", many / "folder");
     fs::create_symlink(elsewhere / "later", many / "later.v2");
+    fs::create_symlink(write("elsewhere/file", ""), many / "file");
     configure("plugins.skills.dirs = ['../top/many']");
   }
   Path many = folder / "top/many", elsewhere = folder / "elsewhere";
@@ -43,6 +44,11 @@ const std::vector<std::pair<std::string, Edit>> edits = {
     {"by another name", [](const LargeProfile &p) { edit_in_place(p.elsewhere / "hard/SKILL.md", "new"); }},
     {"in a linked folder", [](const LargeProfile &p) { edit_in_place(p.elsewhere / "folder/SKILL.md", "new"); }},
     {"at a dead link", [](const LargeProfile &p) { p.write(p.elsewhere / "later/SKILL.md", skill_md("new")); }},
+    {"at a link to a file",
+     [](const LargeProfile &p) {
+       fs::remove(p.elsewhere / "file");
+       p.write(p.elsewhere / "file/SKILL.md", skill_md("new"));
+     }},
     {"above",
      [](const LargeProfile &p) {
        p.write("next/many/only/SKILL.md", skill_md("new"));
@@ -116,6 +122,17 @@ TEST_CASE("a server hears of a file that comes in a folder that came after it st
   REQUIRE_THAT(request(server.port).body, says("old 59"));
   user.put({{"home/.agents/skills/s59/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n"}});
   CHECK(eventually([&] { return !contains(request(server.port).body, "old 59"); }));
+}
+
+TEST_CASE("a server sees a skill's folder become a plugin with a connector", "[threads]") {
+  const Workplace user("claude-code");
+  for (int i = 0; i < 60; ++i) user.put({{concat("home/.claude/skills/s", i, "/SKILL.md"), skill_md("d")}});
+  REQUIRE(user.ask({"agent-card", "publish", "on"}).status == 0);
+  const Server server(user, user.with_options({}));
+  std::this_thread::sleep_for(2500ms);
+  user.put({{"home/.claude/skills/s3/.mcp.json", R"({"mcpServers": {"added": {"command": "x"}}})"},
+            {"home/.claude/skills/s3/.claude-plugin/plugin.json", R"({"name": "s3"})"}});
+  CHECK(eventually([&] { return contains(request(server.port).body, "plugin:s3:added"); }));
 }
 
 }  // namespace cowork::test

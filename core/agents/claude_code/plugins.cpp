@@ -83,16 +83,16 @@ std::vector<Plugin> read_plugins(ClaudeCode &claude, const FileReader &reader) {
       continue;
     }
     // So that a server sees it come.
-    if (!folder.empty()) static_cast<void>(reader.exists(folder));
+    if (!folder.empty()) reader.watch(folder);
     claude.findings.lacks(
         {"This plugin is switched on and not installed. Once it is, it may bring tools and hooks.", clip(name, 120)},
         Problem("Claude Code's plugin ", clip(id, 120), " is switched on, and not installed for this project",
                 Remedy("install it, or remove it from enabledPlugins")));
   }
   for (const Path &folder : reader.entries(claude.folder / "skills")) {
-    // Each of the six plugins would otherwise stamp this path for each of thousands of skills.
-    const Path manifest = folder / ".claude-plugin/plugin.json";
-    if (is_present(folder / "SKILL.md") ? is_present(manifest) : reader.exists(manifest))
+    // Naming the folder too lets a server listen to it, and not poll thousands of manifests that are not there.
+    reader.watch(folder);
+    if (reader.exists(folder / ".claude-plugin/plugin.json"))
       plugins.push_back(plugin_at(folder, folder.filename().native(), false, reader));
   }
   return plugins;

@@ -98,7 +98,7 @@ std::vector<Path> FileReader::entries(const Path &folder, std::string_view exten
   std::vector<Path> paths;
   try {
     watch_(folder);
-    for (const auto &[name, kind] : list_folder(folder).value_or(std::vector<FolderEntry>())) {
+    for (const auto &[name, kind] : list_folder(folder, watch_).value_or(std::vector<FolderEntry>())) {
       const bool is_folder = kind == FolderEntry::Kind::folder;
       if (extension.empty() ? is_folder : !is_folder && name.ends_with(extension)) paths.push_back(folder / name);
     }

@@ -71,6 +71,7 @@ class FileReader {
   /// In the order of their names. An empty `extension` asks for folders.
   [[nodiscard]] std::vector<Path> entries(const Path &folder, std::string_view extension = {}) const;
   [[nodiscard]] bool exists(const Path &path) const;
+  void watch(const Path &path) const { watch_(path); }
   void cannot_read(const Problem &problem) const;
   /// A Mac's device management can set an agent's settings, in a form that is not read here.
   void note_managed_preferences(std::string_view domain) const;

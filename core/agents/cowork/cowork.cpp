@@ -26,11 +26,8 @@ class Cowork final : public Agent {
         clip(places_.installed_version, 60), "https://github.com/CoWork-OS/CoWork-OS"}};
     // With a config, a plain folder is meant as a profile. Its stamp moves when the database comes.
     watch_(places_.profile);
-    if (places_.config_file.empty() && !Database::exists_in(places_.profile)) {
-      known.lacks({"The profile has neither CoWork's database nor a config, so its settings are not known."},
-                  Problem(places_.profile, " has no ", Database::file_name, " and no cowork-host/config.toml",
-                          Remedy("name CoWork's data folder with --user-data-dir, or start CoWork once")));
-    }
+    if (const Problem doubt = why_no_profile(); !doubt.empty())
+      known.lacks({"The profile has neither CoWork's database nor a config, so its settings are not known."}, doubt);
     return known;
   }
 
@@ -99,6 +96,7 @@ class Cowork final : public Agent {
 
   [[nodiscard]] Known<Ledger> ledger(const LedgerQuery &query) const override {
     require_profile();
+    if (const Problem doubt = why_no_profile(); !doubt.empty()) return {.reports = {Report::warning(doubt)}};
     if (!has_database()) return {};
     return {read_ledger(places_.profile, query.since_ms)};
   }
@@ -161,6 +159,13 @@ class Cowork final : public Agent {
 
   [[nodiscard]] std::optional<Settings> settings() const {
     return has_database() ? std::optional(Settings(places_.profile, places_.may_use_keychain)) : std::nullopt;
+  }
+
+  /// Empty if the folder is one.
+  [[nodiscard]] Problem why_no_profile() const {
+    if (!places_.config_file.empty() || Database::exists_in(places_.profile)) return {};
+    return Problem(places_.profile, " has no ", Database::file_name, " and no cowork-host/config.toml",
+                   Remedy("name CoWork's data folder with --user-data-dir, or start CoWork once"));
   }
 
   [[nodiscard]] Problem no_installation() const {

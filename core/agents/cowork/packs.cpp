@@ -141,7 +141,7 @@ class PackReader {
   void read_folder(const Path &folder, SkillRank rank) {
     watch_(folder);
     or_broken({.source = "pack", .path = folder}, [&](Skill & /*whole*/) {
-      for (const auto &[name, kind] : list_folder(folder).value_or(std::vector<FolderEntry>())) {
+      for (const auto &[name, kind] : list_folder(folder, watch_).value_or(std::vector<FolderEntry>())) {
         if (kind != FolderEntry::Kind::folder) continue;
         or_broken({.source = "pack", .path = folder / name / "cowork.plugin.json", .rank = rank},
                   [&](Skill &pack) { read_pack(pack); });
