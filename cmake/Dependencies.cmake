@@ -18,6 +18,10 @@ target_include_directories(sha256 SYSTEM INTERFACE "${OPENSSL_INCLUDE_DIR}")
 target_link_libraries(sha256 INTERFACE "${SHA256_LIBRARY}")
 target_link_options(sha256 INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,libcrypto.a>)
 
+# Its headers hold all of it, and that is one library fewer to load.
+add_library(toml_headers INTERFACE)
+target_include_directories(toml_headers SYSTEM INTERFACE $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+
 add_library(boost_dll INTERFACE)
 target_compile_definitions(boost_dll INTERFACE BOOST_DLL_USE_STD_FS)
 target_link_libraries(boost_dll INTERFACE Boost::headers ${CMAKE_DL_LIBS})

@@ -6,7 +6,7 @@ target_include_directories(cowork_sdk INTERFACE include)
 cowork_layer(base STATIC EXCEPT base/table_to_header.cpp base/system/linux.cpp base/system/portable.cpp)
 target_sources(cowork_base PRIVATE base/system/$<IF:$<BOOL:${COWORK_PORTABLE}>,portable,linux>.cpp)
 target_link_libraries(cowork_base PUBLIC cowork::plugin rapidjson Threads::Threads
-  PRIVATE tomlplusplus::tomlplusplus Poco::Foundation boost_dll sha256)
+  PRIVATE toml_headers Poco::Foundation boost_dll sha256)
 
 # Never linked. It gives the linter a command for the file that this build leaves out.
 add_library(other_system OBJECT EXCLUDE_FROM_ALL base/system/$<IF:$<BOOL:${COWORK_PORTABLE}>,linux,portable>.cpp)
@@ -24,8 +24,8 @@ target_link_libraries(cowork_setup PUBLIC cowork_base)
 
 # Shared, so that the host and the plugins open a database and derive each key once.
 file(GLOB log_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" agents/logs/*.cpp agents/*/log_format.cpp)
-cowork_layer(agents SHARED EXCEPT ${log_sources})
-target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE SQLite::SQLite3 Poco::Foundation PkgConfig::yaml Boost::headers)
+cowork_layer(agents SHARED EXCEPT ${log_sources} agents/cowork/sqlite/read_only_vfs.cpp)
+target_link_libraries(cowork_agents PUBLIC cowork_setup PRIVATE Poco::Foundation PkgConfig::yaml Boost::headers)
 set_target_properties(cowork_agents PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_options(cowork_agents PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 cowork_place(cowork_agents ${COWORK_PRIVATE_DIR})
@@ -35,6 +35,7 @@ target_include_directories(log_parts PUBLIC $<TARGET_PROPERTY:cowork_agents,INTE
 target_link_libraries(log_parts PUBLIC cowork_setup simdjson::simdjson PkgConfig::zstd)
 cowork_module(logs LINKING log_parts)
 
+cowork_module(sqlite agents/cowork/sqlite/module.cpp agents/cowork/sqlite/read_only_vfs.cpp LINKING SQLite::SQLite3)
 cowork_module(ciphers agents/cowork/ciphers/module.cpp LINKING OpenSSL::Crypto)
 if(systemd_FOUND)
   cowork_module(keyring agents/cowork/keyring/module.cpp LINKING PkgConfig::systemd)

@@ -1,6 +1,6 @@
 #include "base/toml.hpp"
 
-// Where toml++ is header-only, some typos trip its assertions, or with NDEBUG its assumptions.
+// Some typos trip toml++'s assertions, or with NDEBUG its assumptions.
 // With neither, it goes on to report them.
 #undef NDEBUG
 #define TOML_ASSERT(condition) static_assert(true)

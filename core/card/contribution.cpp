@@ -1,6 +1,7 @@
 #include "card/contribution.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "base/files.hpp"
 #include "base/json_write.hpp"
@@ -129,7 +130,10 @@ std::shared_ptr<const Contribution> contribute(const Setup &setup, const PluginF
 Contributions contribute_all(const Setup &setup, const CallOptions &options) {
   const auto plugins = setup.enabled_plugins();
   Contributions contributions(plugins.size());
-  side_by_side(plugins.size(), plugins.size(), [&](size_t step) {
+  // A thread that waits for a worker needs no core.
+  const size_t threads =
+      setup.enabled_plugins(Setup::Which::third_party).size() + std::max(2U, std::thread::hardware_concurrency());
+  side_by_side(plugins.size(), threads, [&](size_t step) {
     // From the end, so that workers start first.
     const size_t index = plugins.size() - 1 - step;
     contributions[index] = contribute(setup, plugins[index], options);

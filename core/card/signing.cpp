@@ -45,13 +45,17 @@ std::string why_unusable(JsonView header) {
 
 }  // namespace
 
-SharedKey signing_key(const Setup &setup, const Watch &watch) {
+Path signing_key_file(const Setup &setup) {
   const JsonView configured = setup.config["signing"]["key"];
-  const Path file = configured.exists() ? setup.places.config_path(configured.text()) : setup.state().path(key_file);
+  return configured.exists() ? setup.places.config_path(configured.text()) : setup.state().path(key_file);
+}
+
+SharedKey signing_key(const Setup &setup, const Watch &watch) {
+  const Path file = signing_key_file(setup);
   if (file.empty()) return nullptr;
   watch(file);
   std::optional<std::string> pem;
-  if (configured.exists()) {
+  if (setup.config["signing"]["key"].exists()) {
     pem = read_file(file, limits::key_bytes);
     if (!pem) throw Error(file, ": no such file", Remedy("check [signing] key in ", setup.config.file));
   } else if (const auto stored = setup.state().read(key_file)) {

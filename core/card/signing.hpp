@@ -6,6 +6,9 @@
 
 namespace cowork {
 
+/// Where the key is, or would be. Empty if there is no such place.
+Path signing_key_file(const Setup &setup);
+
 /// The config's key, or else the one in our state, or none. Throws if there is one that cannot be
 /// used: an unsigned card in its place would go unnoticed.
 SharedKey signing_key(const Setup &setup, const Watch &watch = unwatched);

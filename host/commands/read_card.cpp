@@ -1,5 +1,6 @@
 #include <future>
 
+#include "base/files.hpp"
 #include "card/details.hpp"
 #include "card/merge.hpp"
 #include "card/schemas.hpp"
@@ -29,7 +30,8 @@ void print_as_asked(const Invocation &invocation, const JsonView &card) {
 Json current_card(const GlobalOptions &options, bool with_details) {
   const Setup setup = load_setup(options);
   // OpenSSL takes a while to start, which need not wait for the card.
-  auto reading_key = std::async(std::launch::async, [&] { return signing_key(setup); });
+  const auto when = is_present(signing_key_file(setup)) ? std::launch::async : std::launch::deferred;
+  auto reading_key = std::async(when, [&] { return signing_key(setup); });
   const Contributions contributions = contribute_all(setup, until_stopped());
   end_if_stopped();
   auto [card, reports] = merge_card(setup, contributions);

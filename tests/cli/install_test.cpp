@@ -68,7 +68,7 @@ TEST_CASE("the packages hold a product that runs", "[uninstrumented][linux]") {
     CHECK_THAT(contents(profile.root / prefix / "share/man/man1/cowork-host.1"), says("tasks backtest"));
   }
   CHECK_THAT(profile.shell("dpkg-deb -f out/*.deb Depends").out,
-             says("libpoconetssl") && says("libsqlite3") && says("libyaml") && says("libtomlplusplus"));
+             says("libpoconetssl") && says("libsqlite3") && says("libyaml") && says("libsimdjson"));
 }
 
 TEST_CASE("the documented commands run", "[uninstrumented]") {

@@ -7,9 +7,6 @@
 
 #include "base/json.hpp"
 
-struct sqlite3;
-struct sqlite3_stmt;
-
 namespace cowork::cowork_os {
 
 /// A value is past the limit for a settings row.
@@ -20,6 +17,11 @@ struct TooLarge : Error {
 /// A query's rows, one at a time. Texts are valid until the next step.
 class Rows {
  public:
+  Rows() = default;
+  Rows(const Rows &) = delete;
+  Rows &operator=(const Rows &) = delete;
+  virtual ~Rows() = default;
+
   /// Starts again with a text or number for ?1, ?2, ...
   template <typename... Values>
   Rows &with(const Values &...values) {
@@ -28,23 +30,25 @@ class Rows {
     (bind(++index, values), ...);
     return *this;
   }
-  bool next();
-  [[nodiscard]] std::string_view text(int column) const;
-  [[nodiscard]] int64_t integer(int column) const;
-  [[nodiscard]] double real(int column) const;
+  virtual bool next() = 0;
+  [[nodiscard]] virtual std::string_view text(int column) const = 0;
+  [[nodiscard]] virtual int64_t integer(int column) const = 0;
+  [[nodiscard]] virtual double real(int column) const = 0;
 
  private:
-  friend class Database;
-  explicit Rows(sqlite3_stmt *statement);
-  void restart();
-  void bind(int index, std::string_view text);
-  void bind(int index, int64_t number);
-  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt *)> statement_;
+  virtual void restart() = 0;
+  virtual void bind(int index, std::string_view text) = 0;
+  virtual void bind(int index, int64_t number) = 0;
 };
 
 /// CoWork's database, which is only ever read.
 class Database {
  public:
+  Database() = default;
+  Database(const Database &) = delete;
+  Database &operator=(const Database &) = delete;
+  virtual ~Database() = default;
+
   static constexpr std::string_view file_name = "cowork-os.db";
   static Path file_in(const Path &profile) { return profile / file_name; }
   static bool exists_in(const Path &profile);
@@ -55,14 +59,8 @@ class Database {
   /// start from nothing each time. Errors name the database.
   static void read(const Path &profile, const std::function<void(Database &)> &reader);
 
-  Rows query(const std::string &sql);
+  virtual std::unique_ptr<Rows> query(const std::string &sql) = 0;
   bool has_table(std::string_view name);
-
- private:
-  enum class Access : uint8_t { file_alone, own_index, beside_writer };
-  static Access access_to(const Path &file);
-  Database(const Path &file, Access access);
-  std::unique_ptr<sqlite3, int (*)(sqlite3 *)> connection_;
 };
 
 /// The same for as long as the database is not written. Nothing if it was written too lately to tell.

@@ -32,34 +32,34 @@ void total_from_whole_table(Database &database, const std::string &model, TasksB
     task.cost_usd = 0;
     ids += concat(ids.empty() ? "" : ",", sql_text(id));
   }
-  Rows calls = database.query(
+  const auto calls = database.query(
       concat("SELECT task_id, cost FROM llm_call_events WHERE task_id IN (", ids, ") AND ", counting(model)));
-  for (calls.with(model); calls.next();) tasks.find(calls.text(0))->second.cost_usd += calls.real(1);
+  for (calls->with(model); calls->next();) tasks.find(calls->text(0))->second.cost_usd += calls->real(1);
 }
 
 /// CoWork has no index by model, and we must not add one. So this reads the newest calls through
 /// the index by time, and gives up once that is no longer much cheaper than reading the whole table.
 std::optional<std::vector<Task>> tasks_from_recent_calls(Database &database, const std::string &model, size_t count) {
-  Rows edge = database.query(
+  const auto edge = database.query(
       "SELECT timestamp FROM llm_call_events ORDER BY timestamp DESC LIMIT 1 "
       "OFFSET max(2000, min(20000, coalesce((SELECT max(rowid) FROM llm_call_events), 0) / 100))");
-  const int64_t edge_ms = edge.next() ? edge.integer(0) : INT64_MIN;
+  const int64_t edge_ms = edge->next() ? edge->integer(0) : INT64_MIN;
 
-  Rows calls = database.query(
+  const auto calls = database.query(
       concat("SELECT task_id, timestamp, cost, provider_type FROM llm_call_events WHERE timestamp >= ?2 AND ",
              counting(model), " ORDER BY timestamp DESC"));
-  Rows task = database.query(concat("SELECT ", outcome, ", created_at FROM tasks WHERE id = ?1 AND ", ended));
+  const auto task = database.query(concat("SELECT ", outcome, ", created_at FROM tasks WHERE id = ?1 AND ", ended));
   TasksById tasks;
   // No call is older than its task, so the totals are whole once the oldest task's creation is passed.
   int64_t oldest_ms = INT64_MAX;
-  for (calls.with(model, edge_ms); calls.next() && (tasks.size() < count || calls.integer(1) >= oldest_ms);) {
-    const std::string_view id = calls.text(0);
+  for (calls->with(model, edge_ms); calls->next() && (tasks.size() < count || calls->integer(1) >= oldest_ms);) {
+    const std::string_view id = calls->text(0);
     if (const auto known = tasks.find(id); known != tasks.end()) {
-      known->second.cost_usd += calls.real(2);
-    } else if (tasks.size() < count && task.with(id).next()) {
-      tasks.emplace(id, Task{{calls.integer(1), status_named(task.text(0)), true, 0, calls.real(2), task.real(1)},
-                             std::string(calls.text(3))});
-      oldest_ms = std::min(oldest_ms, task.integer(2));
+      known->second.cost_usd += calls->real(2);
+    } else if (tasks.size() < count && task->with(id).next()) {
+      tasks.emplace(id, Task{{calls->integer(1), status_named(task->text(0)), true, 0, calls->real(2), task->real(1)},
+                             std::string(calls->text(3))});
+      oldest_ms = std::min(oldest_ms, task->integer(2));
     }
   }
   if (tasks.size() < count && edge_ms != INT64_MIN) return std::nullopt;
@@ -81,15 +81,15 @@ std::string narrowed(Database &database, const TaskFilter &filter) {
 std::vector<Task> tasks_from_whole_table(Database &database, const HistoryQuery &query, const std::string &conditions) {
   const auto &[model, count, filter] = query;
   // NOT INDEXED: walking the index by task would read the table in random order.
-  Rows rows = database.query(concat("SELECT latest, ", outcome,
-                                    ", total, provider_type FROM (SELECT task_id, max(timestamp) AS latest, ",
-                                    "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ",
-                                    counting(model), " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ",
-                                    ended, conditions, " ORDER BY latest DESC LIMIT ?2"));
+  const auto rows = database.query(
+      concat("SELECT latest, ", outcome, ", total, provider_type FROM (SELECT task_id, max(timestamp) AS latest, ",
+             "sum(cost) AS total, provider_type FROM llm_call_events NOT INDEXED WHERE ", counting(model),
+             " GROUP BY task_id) CROSS JOIN tasks ON tasks.id = task_id WHERE ", ended, conditions,
+             " ORDER BY latest DESC LIMIT ?2"));
   std::vector<Task> tasks;
-  for (rows.with(model, static_cast<int64_t>(count)); rows.next();) {
-    tasks.push_back({{rows.integer(0), status_named(rows.text(1)), true, 0, rows.real(3), rows.real(2)},
-                     std::string(rows.text(4))});
+  for (rows->with(model, static_cast<int64_t>(count)); rows->next();) {
+    tasks.push_back({{rows->integer(0), status_named(rows->text(1)), true, 0, rows->real(3), rows->real(2)},
+                     std::string(rows->text(4))});
   }
   return tasks;
 }
@@ -114,13 +114,13 @@ Json query_models_used(const Path &profile, size_t count) {
   Database::read(profile, [&](Database &database) {
     models = Json::array();
     if (!database.has_table("llm_call_events")) return;
-    Rows rows =
+    const auto rows =
         database.query(count == 1 ? concat("SELECT ", model, ", timestamp FROM llm_call_events", usable,
                                            " ORDER BY timestamp DESC LIMIT ?1")
                                   : concat("SELECT ", model, ", max(timestamp) FROM llm_call_events NOT INDEXED",
                                            usable, " GROUP BY 1 ORDER BY 2 DESC LIMIT ?1"));
-    for (rows.with(static_cast<int64_t>(count)); rows.next();)
-      models.push(Json::array({repaired_utf8(rows.text(0)), rows.integer(1)}));
+    for (rows->with(static_cast<int64_t>(count)); rows->next();)
+      models.push(Json::array({repaired_utf8(rows->text(0)), rows->integer(1)}));
   });
   return models;
 }

@@ -17,34 +17,34 @@ Ledger ledger_in(Database &database, int64_t since_ms) {
   Numbering<Ledger::Model> models;
   Numbering<std::string> projects;
   std::unordered_map<std::string, uint32_t> tasks;  // by id; calls whose task was deleted, by workspace
-  Rows task =
+  const auto task =
       database.query("SELECT status, created_at, coalesce(completed_at - created_at, 0) FROM tasks WHERE id = ?1");
   // With no date, the index by time would only make SQLite read the table in another order.
-  Rows calls = database.query(
+  const auto calls = database.query(
       concat("SELECT task_id, workspace_id, timestamp, cost, input_tokens, output_tokens, cached_tokens, ",
              "coalesce(nullif(model_id, ''), nullif(model_key, ''), 'unknown'), provider_type FROM llm_call_events ",
              "WHERE success = 1", since_ms == INT64_MIN ? "" : concat(" AND timestamp >= ", since_ms)));
-  while (calls.next()) {
-    const uint32_t model = models.number_of({std::string(calls.text(7)), std::string(calls.text(8))});
-    const int64_t time_ms = calls.integer(2);
-    const std::string id = calls.text(0).empty() ? concat('\n', calls.text(1)) : std::string(calls.text(0));
+  while (calls->next()) {
+    const uint32_t model = models.number_of({std::string(calls->text(7)), std::string(calls->text(8))});
+    const int64_t time_ms = calls->integer(2);
+    const std::string id = calls->text(0).empty() ? concat('\n', calls->text(1)) : std::string(calls->text(0));
     const auto [known, is_new] = tasks.try_emplace(id, ledger.tasks.size());
     if (is_new) {
       Ledger::Task &added = ledger.tasks.emplace_back(Ledger::Task{
-          .started_ms = time_ms, .project = projects.number_of(folders[std::string(calls.text(1))]), .model = model});
-      if (task.with(id).next()) {
-        added.status = std::max(TaskStatus::running, status_named(task.text(0)));
-        added.started_ms = task.integer(1);
-        added.duration_ms = task.integer(2);
+          .started_ms = time_ms, .project = projects.number_of(folders[std::string(calls->text(1))]), .model = model});
+      if (task->with(id).next()) {
+        added.status = std::max(TaskStatus::running, status_named(task->text(0)));
+        added.started_ms = task->integer(1);
+        added.duration_ms = task->integer(2);
       }
     }
     Ledger::Task &owner = ledger.tasks[known->second];
     owner.ended_ms = std::max(owner.ended_ms, time_ms);
     // The cached tokens are among the input's.
-    const Tokens tokens{.input = count_of(calls.integer(4) - count_of(calls.integer(6))),
-                        .output = count_of(calls.integer(5)),
-                        .cache_read = count_of(calls.integer(6))};
-    ledger.requests.push_back({time_ms, std::max(0.0, calls.real(3)), tokens, known->second, model});
+    const Tokens tokens{.input = count_of(calls->integer(4) - count_of(calls->integer(6))),
+                        .output = count_of(calls->integer(5)),
+                        .cache_read = count_of(calls->integer(6))};
+    ledger.requests.push_back({time_ms, std::max(0.0, calls->real(3)), tokens, known->second, model});
   }
   ledger.models = models.take();
   ledger.projects = projects.take();
@@ -80,8 +80,8 @@ Ledger unpacked(std::string_view bytes) {
 std::map<std::string, std::string, std::less<>> read_workspaces(Database &database) {
   std::map<std::string, std::string, std::less<>> folders;
   if (!database.has_table("workspaces")) return folders;
-  for (Rows rows = database.query("SELECT id, path FROM workspaces"); rows.next();)
-    folders.emplace(rows.text(0), rows.text(1));
+  for (const auto rows = database.query("SELECT id, path FROM workspaces"); rows->next();)
+    folders.emplace(rows->text(0), rows->text(1));
   return folders;
 }
 

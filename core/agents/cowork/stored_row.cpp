@@ -12,9 +12,9 @@ namespace {
 
 std::optional<StoredRow> read_row(Database &database, std::string_view category) {
   try {
-    Rows found = database.query("SELECT encrypted_data, checksum FROM secure_settings WHERE category = ?1");
-    if (!found.with(category).next()) return std::nullopt;
-    return StoredRow{std::string(found.text(0)), std::string(found.text(1))};
+    const auto found = database.query("SELECT encrypted_data, checksum FROM secure_settings WHERE category = ?1");
+    if (!found->with(category).next()) return std::nullopt;
+    return StoredRow{std::string(found->text(0)), std::string(found->text(1))};
   } catch (const TooLarge &error) {
     return StoredRow{.fault = error.problem()};
   }
