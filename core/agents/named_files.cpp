@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "agents/connector.hpp"
-#include "base/masking.hpp"
+#include "base/secret_signs.hpp"
 #include "base/text.hpp"
 
 namespace cowork {

@@ -219,6 +219,8 @@ std::unique_ptr<Agent> open_agent(const Places &places, Watch watch) {
   return kind->open(places, std::move(watch));
 }
 
+void read_agents_only_once() { coding::reads_only_once() = true; }
+
 Json parse_card(std::string_view bytes, JsonSyntax syntax) { return cowork_os::parse_own_output(bytes, syntax); }
 
 bool is_stricter_mode(std::string_view mode, std::string_view than) { return cowork_os::is_stricter_mode(mode, than); }

@@ -44,6 +44,10 @@ GlobalOptions pinned_to(const Places &places, GlobalOptions options);
 /// Reads nothing yet.
 std::unique_ptr<Agent> open_agent(const Places &places, Watch watch = unwatched);
 
+/// For a command that soon ends. Otherwise each question checks that none of the agent's files has changed since the
+/// last.
+void read_agents_only_once();
+
 /// The JSON in a file or an answer, less whatever an agent's own command puts around a card.
 Json parse_card(std::string_view bytes, JsonSyntax syntax);
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/masking.hpp"
+#include "base/secret_signs.hpp"
 #include "base/text.hpp"
 
 namespace cowork {

@@ -1,10 +1,10 @@
 #include "base/masking.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "base/error.hpp"
+#include "base/secret_signs.hpp"
 #include "base/text.hpp"
 
 namespace cowork {
@@ -13,11 +13,6 @@ namespace {
 constexpr size_t npos = std::string_view::npos;
 constexpr int deepest_nesting = 64;
 constexpr size_t longest_reference = 2000;
-
-bool is_name_letter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-bool has_any(std::string_view text, int (*is_kind)(int)) {
-  return std::ranges::any_of(text, [&](unsigned char c) { return is_kind(c) != 0; });
-}
 
 /// The size of the variable reference or command substitution that `text` starts with; 0 if there is none.
 size_t reference_size(std::string_view text) {
@@ -38,31 +33,6 @@ size_t reference_size(std::string_view text) {
                  std::isdigit(static_cast<unsigned char>(name[0])) == 0
              ? name.size() + 1
              : 0;
-}
-
-bool looks_like_a_secret(std::string_view run) {
-  constexpr std::array prefixes = {"sk-",    "sk_", "pk_",  "rk_",  "ghp_", "gho_", "ghs_", "ghu_",    "github_pat_",
-                                   "glpat-", "xox", "AKIA", "AIza", "eyJ",  "hf_",  "ntn_", "lin_api_"};
-  if (run.size() >= 12 &&
-      std::ranges::any_of(prefixes, [&](std::string_view prefix) { return run.starts_with(prefix); }))
-    return true;
-  const bool has_digit = has_any(run, std::isdigit);
-  const bool has_upper = has_any(run, std::isupper);
-  const bool has_lower = has_any(run, std::islower);
-  if (run.size() >= 12 && has_upper && (has_digit || has_lower) &&
-      (has_digit ? has_lower || run.size() >= 16 : contains(run, "-"))) {
-    // Content-Type and Remove-Item are words.
-    const auto parts = split(run, '-');
-    const auto is_a_word = [](std::string_view part) {
-      return part.size() <= 3 || (!has_any(part.substr(1), std::isupper) && !has_any(part, std::isdigit));
-    };
-    if (!std::ranges::all_of(parts, is_a_word)) return true;
-  }
-  const std::string parts = replace_all(run, "_", "-");
-  const auto is_random = [](std::string_view part) { return part.size() >= 16 && has_any(part, std::isdigit); };
-  const bool is_a_uuid = run.size() == 36 && run.find_first_not_of("0123456789abcdef-") == npos;
-  return is_a_uuid || std::ranges::any_of(split(parts, '-'), is_random) ||
-         (has_digit && has_lower && run.size() >= 10 && names_a_secret(run));
 }
 
 /// The start of `text` that is made of references and of characters that `fits`.
@@ -346,15 +316,6 @@ class Masker {
 };
 
 }  // namespace
-
-bool names_a_secret(std::string_view name) {
-  std::string lower = concat('_', ascii_lower(name), '_');
-  std::ranges::replace_if(lower, [](char c) { return !is_name_letter(c); }, '_');
-  constexpr std::array endings = {"token_",      "key_",         "secret_", "pass_",          "passwd_",
-                                  "password_",   "passphrase_",  "auth_",   "authorization_", "cookie_",
-                                  "credential_", "credentials_", "_pat_",   "pwd_",           "_pw_"};
-  return std::ranges::any_of(endings, [&](std::string_view word) { return contains(lower, word); });
-}
 
 std::string masked_value(std::string_view value) { return Masker().value(value); }
 std::string masked_text(std::string_view text) { return Masker().text(text); }

@@ -10,9 +10,6 @@ namespace cowork {
 
 inline constexpr std::string_view secret_mask = "***";
 
-/// As API_KEY, --token or Authorization do.
-bool names_a_secret(std::string_view name);
-
 /// For the value of a variable or header, any of which may be secret. Of a URL the host stays.
 std::string masked_value(std::string_view value);
 

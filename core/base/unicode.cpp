@@ -130,7 +130,8 @@ std::string_view require_text(std::string_view bytes) {
 }
 
 std::string repaired_utf8(std::string_view bytes) {
-  std::string text;
+  std::string text(bytes.substr(0, valid_prefix(bytes)));
+  bytes.remove_prefix(text.size());
   for (char32_t code = 0; !bytes.empty();) text += take_character(bytes, code);
   return text;
 }

@@ -130,14 +130,22 @@ std::shared_ptr<const Contribution> contribute(const Setup &setup, const PluginF
 Contributions contribute_all(const Setup &setup, const CallOptions &options) {
   const auto plugins = setup.enabled_plugins();
   Contributions contributions(plugins.size());
-  // A thread that waits for a worker needs no core.
-  const size_t threads =
-      setup.enabled_plugins(Setup::Which::third_party).size() + std::max(2U, std::thread::hardware_concurrency());
-  side_by_side(plugins.size(), threads, [&](size_t step) {
+  std::atomic<ptrdiff_t> left = std::ssize(plugins);
+  const auto take_plugins = [&](size_t /*thread*/) {
     // From the end, so that workers start first.
-    const size_t index = plugins.size() - 1 - step;
-    contributions[index] = contribute(setup, plugins[index], options);
-  });
+    for (ptrdiff_t index = --left; index >= 0; index = --left)
+      contributions[static_cast<size_t>(index)] = contribute(setup, plugins[static_cast<size_t>(index)], options);
+  };
+  // Most plugins take less time than a thread of their own would cost. One that waits for a worker needs no core.
+  const size_t threads = std::min(plugins.size(), setup.enabled_plugins(Setup::Which::third_party).size() +
+                                                      std::max(1U, std::thread::hardware_concurrency()));
+  auto first_threads = std::async(std::launch::async, [&] { side_by_side(threads, threads, take_plugins); });
+  // A slow one, as when it derives a key, must not keep the rest from starting.
+  if (first_threads.wait_for(20ms) == std::future_status::timeout) {
+    const auto waiting = static_cast<size_t>(std::max<ptrdiff_t>(left, 0));
+    side_by_side(waiting, waiting, take_plugins);
+  }
+  first_threads.get();
   return contributions;
 }
 

@@ -43,6 +43,7 @@ Json recent_spending(const Setup &setup, CallOptions options) {
 }  // namespace
 
 int list_agents(const Invocation &invocation) {
+  read_agents_only_once();
   const auto found = agents_here(invocation.global);
   if (found.empty()) {
     console::print_result(

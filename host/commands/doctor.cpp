@@ -92,6 +92,7 @@ void examine_publishing(const Setup &setup, Examination &found) {
 }
 
 Examination examine(const GlobalOptions &options) {
+  read_agents_only_once();
   Examination found;
   Setup setup;
   if (!found.attempt("setup", [&] { setup = load_setup(options); })) return found;

@@ -28,6 +28,7 @@ void print_as_asked(const Invocation &invocation, const JsonView &card) {
 }  // namespace
 
 Json current_card(const GlobalOptions &options, bool with_details) {
+  read_agents_only_once();
   const Setup setup = load_setup(options);
   // OpenSSL takes a while to start, which need not wait for the card.
   const auto when = is_present(signing_key_file(setup)) ? std::launch::async : std::launch::deferred;

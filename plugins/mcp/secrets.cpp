@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "base/masking.hpp"
+#include "base/secret_signs.hpp"
 #include "base/text.hpp"
 
 namespace cowork {

@@ -90,9 +90,9 @@ std::vector<Plugin> read_plugins(ClaudeCode &claude, const FileReader &reader) {
                 Remedy("install it, or remove it from enabledPlugins")));
   }
   for (const Path &folder : reader.entries(claude.folder / "skills")) {
-    // Naming the folder too lets a server listen to it, and not poll thousands of manifests that are not there.
+    // Its stamp moves when .claude-plugin comes.
     reader.watch(folder);
-    if (reader.exists(folder / ".claude-plugin/plugin.json"))
+    if (is_present(folder / ".claude-plugin") && reader.exists(folder / ".claude-plugin/plugin.json"))
       plugins.push_back(plugin_at(folder, folder.filename().native(), false, reader));
   }
   return plugins;

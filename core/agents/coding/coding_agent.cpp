@@ -33,6 +33,11 @@ std::vector<Diagnosis> diagnose(JsonView facts, const Configuration &configurati
   return rows;
 }
 
+std::atomic<bool> &reads_only_once() {
+  static std::atomic<bool> once;
+  return once;
+}
+
 void add_skill_folder(std::vector<SkillSource> &sources, std::string_view name, const Path &folder,
                       SkillConvention convention, SkillRank rank) {
   if (std::ranges::count(sources, folder, &SkillSource::folder) > 0) return;

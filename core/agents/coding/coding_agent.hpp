@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -11,6 +12,9 @@ namespace cowork::coding {
 
 Known<Identity> identity_of(JsonView facts, const Configuration &configuration, const Watch &watch);
 std::vector<Diagnosis> diagnose(JsonView facts, const Configuration &configuration, const Watch &watch);
+
+/// See read_agents_only_once().
+std::atomic<bool> &reads_only_once();
 
 /// Folders that an agent searches for skills by its own convention. One that it has already is passed over.
 void add_skill_folder(std::vector<SkillSource> &sources, std::string_view name, const Path &folder,
@@ -62,7 +66,8 @@ class CodingAgent final : public Agent {
     const std::scoped_lock lock(mutex);
     std::ranges::for_each(paths, watch_);
     const auto may_pass = [](const Report &report) { return report.message.may_pass; };
-    if (!kept || kept_for != project_ || rests_on.changed() || std::ranges::any_of(kept->findings.reports, may_pass)) {
+    const bool has_changed = !reads_only_once() && rests_on.changed();
+    if (!kept || kept_for != project_ || has_changed || std::ranges::any_of(kept->findings.reports, may_pass)) {
       kept = nullptr;
       paths.clear();
       rests_on = {};
