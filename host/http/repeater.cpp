@@ -2,6 +2,8 @@
 
 #include <poll.h>
 
+#include <stop_token>
+
 #include "base/files.hpp"
 
 namespace cowork {
